@@ -1,0 +1,181 @@
+#include "base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/children.h"
+#include "base/clock.h"
+#include "base/files.h"
+
+enum { INPUT, OUTPUT, ERRORS, EXIT, WATCHED };
+enum { READ_SIZE = 65536 };
+
+static bool is_program(const char *path)
+{
+    struct stat file;
+
+    if (stat(path, &file) != 0)
+        return false;
+    errno = EISDIR;
+    return !S_ISDIR(file.st_mode) && access(path, X_OK) == 0;
+}
+
+const char *ovid_find_program(struct ovid_arena *arena, const char *name, const char *folder,
+                              const char *search_path)
+{
+    if (strchr(name, '/')) {
+        const char *path = ovid_path_join(arena, folder, name);
+        return is_program(path) ? path : NULL;
+    }
+    if (!search_path)
+        search_path = getenv("PATH");
+    for (const char *at = search_path ? search_path : "/usr/bin:/bin"; *at;) {
+        size_t size = strcspn(at, ":");
+        const char *path = ovid_path_join(
+            arena, folder,
+            ovid_arena_printf(arena, "%.*s/%s", size ? (int)size : 1, size ? at : ".", name));
+        if (is_program(path))
+            return path;
+        at += size + (at[size] == ':');
+    }
+    errno = ENOENT;
+    return NULL;
+}
+
+pid_t ovid_spawn(const struct ovid_program *program, const int *streams, int count)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t defaults;
+    pid_t pid;
+
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < count; i++)
+        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    if (program->folder)
+        posix_spawn_file_actions_addchdir_np(&actions, program->folder);
+    sigemptyset(&defaults);
+    sigaddset(&defaults, SIGPIPE);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &defaults);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+
+    int cause = posix_spawn(&pid, program->path, &actions, &attributes, program->argv,
+                            program->env ? program->env : environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    errno = cause;
+    return cause ? -1 : pid;
+}
+
+static void stop_watching(struct pollfd *watched)
+{
+    if (watched->fd >= 0)
+        close(watched->fd);
+    watched->fd = -1;
+}
+
+/* The input is a file in memory, so a program that never reads it cannot block us. */
+static int input_file(const struct ovid_process *process)
+{
+    int fd = memfd_create("stdin", MFD_CLOEXEC);
+
+    if (fd >= 0 &&
+        (!ovid_write_all(fd, process->input, process->input_size) || lseek(fd, 0, SEEK_SET) != 0)) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+static pid_t start(const struct ovid_program *program, const struct ovid_process *process,
+                   struct pollfd *watched)
+{
+    int streams[] = {input_file(process), -1, -1};
+    bool ready = streams[INPUT] >= 0;
+
+    for (int i = OUTPUT; ready && i <= ERRORS; i++) {
+        int ends[2] = {-1, -1};
+        ready = pipe2(ends, O_CLOEXEC) == 0;
+        watched[i].fd = ends[0];
+        streams[i] = ends[1];
+    }
+    pid_t pid = ready ? ovid_spawn(program, streams, OVID_COUNT(streams)) : -1;
+    if (pid > 0)
+        watched[EXIT].fd = (int)syscall(SYS_pidfd_open, pid, 0);
+
+    int cause = errno;
+    for (size_t i = 0; i < OVID_COUNT(streams); i++)
+        close(streams[i]);
+    errno = cause;
+    return pid;
+}
+
+static void drain(struct pollfd *watched, struct ovid_buffer *into)
+{
+    ssize_t got = 0;
+
+    if (watched->revents & POLLIN)
+        got = read(watched->fd, ovid_buffer_room(into, READ_SIZE), READ_SIZE);
+    if (got > 0)
+        into->size += (size_t)got;
+    if (watched->revents && got < READ_SIZE && (got == 0 || (watched->revents & POLLHUP)))
+        stop_watching(watched);
+}
+
+static enum ovid_ending follow(pid_t pid, struct ovid_process *process, struct pollfd *watched)
+{
+    double deadline = ovid_now() + process->timeout;
+
+    while (watched[OUTPUT].fd >= 0 || watched[ERRORS].fd >= 0 || watched[EXIT].fd >= 0) {
+        double left = deadline - ovid_now();
+        int ready = poll(watched, WATCHED, ovid_milliseconds(left));
+        if (ready < 0)
+            continue;
+        drain(&watched[OUTPUT], &process->out);
+        drain(&watched[ERRORS], &process->err);
+        if (OVID_MAX(process->out.size, process->err.size) > process->output_limit)
+            return OVID_TOO_LOUD;
+        if (watched[EXIT].revents) {
+            wait4(pid, &process->status, 0, &process->usage);
+            stop_watching(&watched[EXIT]);
+            deadline = ovid_now() + OVID_CHILD_GRACE;
+        } else if (left <= 0 && watched[EXIT].fd >= 0) {
+            return OVID_TOO_SLOW;
+        } else if (left <= 0 && (ready == 0 || ovid_children_remain(0))) {
+            return OVID_LEFT_CHILDREN;
+        }
+    }
+    return ovid_children_remain(OVID_CHILD_GRACE) ? OVID_LEFT_CHILDREN : OVID_ENDED;
+}
+
+enum ovid_ending ovid_process_run(const struct ovid_program *program, struct ovid_process *process)
+{
+    struct pollfd watched[WATCHED];
+
+    for (int i = 0; i < WATCHED; i++)
+        watched[i] = (struct pollfd){.fd = -1, .events = POLLIN};
+    process->out.size = process->err.size = 0;
+
+    pid_t pid = start(program, process, watched);
+    enum ovid_ending ending =
+        watched[EXIT].fd < 0 ? OVID_NOT_STARTED : follow(pid, process, watched);
+    int cause = errno;
+    if (pid > 0 && ending != OVID_ENDED) {
+        kill(-pid, SIGKILL);
+        ovid_children_kill();
+    }
+    for (int i = 0; i < WATCHED; i++)
+        stop_watching(&watched[i]);
+    errno = cause;
+    return ending;
+}

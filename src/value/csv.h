@@ -1,0 +1,19 @@
+/* csv.h: tables as CSV, on libcsv. */
+#ifndef OVID_VALUE_CSV_H
+#define OVID_VALUE_CSV_H
+
+#include "base/error.h"
+#include "value/value.h"
+
+/* Reads a header and rows into a dict of columns.
+ *
+ * With `separator` 0 it is whichever of comma, semicolon, tab and bar splits the rows. Empty rows
+ * and title lines above the header are skipped. In a column whose filled cells are all numbers,
+ * cells are numbers and empty ones None; any other column is text. */
+bool ovid_csv_parse(struct ovid_arena *arena, struct ovid_value text, char separator,
+                    struct ovid_value *table, struct ovid_error *err);
+
+/* Writes a dict of columns, a list of records or a list of rows. */
+bool ovid_csv_write(struct ovid_buffer *out, struct ovid_value table, struct ovid_error *err);
+
+#endif
