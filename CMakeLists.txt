@@ -27,7 +27,7 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libffi json-c libpcre2-8)
 find_library(CSV csv REQUIRED)
 find_library(UNISTRING unistring REQUIRED)
 
-file(GLOB CORE_SOURCES CONFIGURE_DEPENDS src/*/*.c)
+file(GLOB_RECURSE CORE_SOURCES CONFIGURE_DEPENDS src/*.c)
 list(FILTER CORE_SOURCES EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(core OBJECT ${CORE_SOURCES})
 target_include_directories(core PUBLIC src)

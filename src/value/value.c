@@ -7,8 +7,9 @@ enum { SMALL_DICT = 8 };
 
 const char *ovid_type_name(struct ovid_value value)
 {
-    static const char names[][12] = {"nothing", "None",  "a bool", "an int", "an int",    "a float",
-                                     "text",    "bytes", "a list", "a dict", "a function"};
+    static const char names[][12] = {"nothing", "None",    "a bool",     "an int",
+                                     "an int",  "a float", "text",       "bytes",
+                                     "a list",  "a dict",  "a function", "a run"};
     return names[value.type];
 }
 

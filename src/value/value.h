@@ -21,6 +21,7 @@ enum ovid_type {
     OVID_LIST,
     OVID_DICT,
     OVID_FUNCTION,
+    OVID_HANDLE, /* the evaluator's own; no expression ever gives one to the user */
 };
 
 struct ovid_value {
@@ -34,6 +35,7 @@ struct ovid_value {
         const struct ovid_value *items;
         const struct ovid_dict *dict;
         const struct ovid_closure *closure;
+        void *handle;
     };
 };
 

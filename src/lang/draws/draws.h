@@ -1,0 +1,10 @@
+/* draws.h: what the rest of the language needs of the built-ins that draw. */
+#ifndef OVID_LANG_DRAWS_DRAWS_H
+#define OVID_LANG_DRAWS_DRAWS_H
+
+#include "lang/builtins/builtin.h"
+
+ovid_evaluation ovid_evaluate_fresh;
+ovid_builtin_function ovid_draw_list, ovid_draw_one_of, ovid_draw_from_regex;
+
+#endif

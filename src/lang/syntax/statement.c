@@ -1,0 +1,377 @@
+/* Files, blocks and statements. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/files.h"
+#include "base/suggest.h"
+#include "base/utf8.h"
+#include "lang/syntax/parser.h"
+
+#define TOP_WORDS "include subject input optional let assume relation"
+
+struct reader {
+    struct ovid_spec *spec;
+    struct ovid_error *err;
+    struct ovid_dict *files; /* those read or being read, by their real paths */
+    unsigned depth;
+};
+
+static bool read_file(struct reader *reader, const char *path, const char *text,
+                      struct ovid_place asked);
+
+static void skip_newlines(struct ovid_lexer *lexer)
+{
+    while (lexer->token == OVID_AT_NEWLINE)
+        ovid_lexer_next(lexer);
+}
+
+static void end_statement(struct ovid_lexer *lexer)
+{
+    if (lexer->token > OVID_AT_NEWLINE && !ovid_lexer_at(lexer, "}"))
+        ovid_lexer_unexpected(lexer, "the end of the line");
+    skip_newlines(lexer);
+}
+
+static struct ovid_place open_block(struct ovid_lexer *lexer)
+{
+    skip_newlines(lexer);
+    struct ovid_place opening = lexer->place;
+    ovid_lexer_expect(lexer, "{");
+    skip_newlines(lexer);
+    return opening;
+}
+
+static bool block_goes_on(struct ovid_lexer *lexer, struct ovid_place opening)
+{
+    struct ovid_lexer ahead = ovid_lexer_peek(lexer);
+    bool top_level = ovid_lexer_at(lexer, "relation") || ovid_lexer_at(lexer, "input");
+
+    if (lexer->token == OVID_AT_END || (top_level && ahead.token == OVID_AT_NAME))
+        ovid_lexer_fail(lexer, opening,
+                        lexer->token ? ovid_arena_printf(
+                                           lexer->arena,
+                                           "add `}` before line %u, which belongs at the top level",
+                                           ovid_place_line(lexer->place))
+                                     : "add `}`",
+                        "this `{` is not closed");
+    return !lexer->failed && !ovid_lexer_accept(lexer, "}");
+}
+
+static void fail_unknown_statement(struct ovid_lexer *lexer, const char *words,
+                                   const char *otherwise)
+{
+    struct ovid_suggestion suggestion = {.typed = ovid_lexer_word(lexer)};
+
+    if (lexer->failed)
+        return;
+    if (lexer->token != OVID_AT_NAME) {
+        ovid_lexer_unexpected(lexer, "a statement");
+        return;
+    }
+    ovid_lexer_fail(lexer, lexer->place, otherwise, "no statement here starts with `%s`",
+                    suggestion.typed);
+    ovid_suggest_words(&suggestion, words);
+    ovid_hint_suggestion(lexer->err, &suggestion);
+}
+
+static struct ovid_node *parse_value(struct ovid_lexer *lexer)
+{
+    ovid_lexer_expect(lexer, "=");
+    return ovid_parse_expression(lexer);
+}
+
+static void parse_within(struct ovid_lexer *lexer, struct ovid_statement *statement)
+{
+    statement->within = ovid_node_new(lexer->arena, OVID_MAKE_LIST, lexer->place);
+    do {
+        ovid_lexer_next(lexer);
+        struct ovid_node *amount = ovid_parse_atom(lexer);
+        if (ovid_lexer_accept(lexer, "%"))
+            amount->target = OVID_PERCENT;
+        else if (ovid_lexer_accept(lexer, "ulp") || ovid_lexer_accept(lexer, "ulps"))
+            amount->target = OVID_ULP;
+        ovid_node_add(lexer->arena, statement->within, amount);
+    } while (ovid_lexer_at(lexer, ","));
+    if (lexer->token > OVID_AT_NEWLINE && !ovid_lexer_at(lexer, "}"))
+        ovid_lexer_fail(lexer, lexer->place,
+                        "put a computed tolerance in parentheses: within (1e-9 * n)",
+                        "a tolerance is a number, a name or an expression in parentheses");
+}
+
+static void parse_expect(struct ovid_lexer *lexer, struct ovid_statement *statement)
+{
+    struct ovid_lexer ahead = ovid_lexer_peek(lexer);
+    bool labelled = ovid_lexer_at(&ahead, ":");
+
+    if (ovid_lexer_at(lexer, "sometimes") && (labelled || ahead.token == OVID_AT_NAME)) {
+        statement->quantifier = OVID_SOMETIMES;
+        ovid_lexer_next(lexer);
+        if (!ovid_lexer_at(lexer, "mean"))
+            ovid_lexer_expect(lexer, ":");
+        else
+            ovid_lexer_fail(lexer, lexer->place, NULL,
+                            "this version has no `expect sometimes mean`");
+    } else if ((labelled &&
+                (ovid_lexer_at(lexer, "mean") || ovid_lexer_at(lexer, "distribution"))) ||
+               (ovid_lexer_at(lexer, "rate") && ahead.token == OVID_AT_NUMBER)) {
+        ovid_lexer_fail(lexer, lexer->place, NULL, "this version has no `expect %s`",
+                        ovid_lexer_word(lexer));
+    } else if (labelled) {
+        fail_unknown_statement(lexer, "sometimes",
+                               "write `expect condition` or `expect sometimes: condition`");
+    }
+    statement->node = ovid_parse_expression(lexer);
+    if (ovid_lexer_at(lexer, "within"))
+        parse_within(lexer, statement);
+}
+
+static void parse_local(struct ovid_lexer *lexer, struct ovid_statement *statement)
+{
+    statement->target = ovid_parse_pattern(lexer);
+    if (statement->target->kind != OVID_NAME || !ovid_lexer_at(lexer, "(")) {
+        statement->node = parse_value(lexer);
+        return;
+    }
+    statement->node = ovid_parse_parameters(lexer);
+    statement->node->kind = OVID_LAMBDA;
+    ovid_node_add(lexer->arena, statement->node, parse_value(lexer));
+}
+
+static struct ovid_statement parse_statement(struct ovid_lexer *lexer)
+{
+    struct ovid_statement statement = {.action = OVID_DO_SET};
+    struct ovid_lexer ahead = ovid_lexer_peek(lexer);
+    uint32_t start = lexer->place.start;
+
+    if (ovid_lexer_accept(lexer, "let")) {
+        statement.action = OVID_DO_LET;
+        parse_local(lexer, &statement);
+    } else if (ovid_lexer_accept(lexer, "assume")) {
+        statement.action = OVID_DO_ASSUME;
+        statement.node = ovid_parse_expression(lexer);
+    } else if (ovid_lexer_accept(lexer, "expect")) {
+        statement.action = OVID_DO_EXPECT;
+        parse_expect(lexer, &statement);
+    } else if (lexer->token == OVID_AT_NAME && ahead.token == OVID_AT_SYMBOL) {
+        statement.target = ovid_parse_postfix(lexer);
+        if (ovid_lexer_at(lexer, "==") || ovid_lexer_at(lexer, "~="))
+            ovid_lexer_fail(
+                lexer, lexer->place,
+                "start the line with `expect` or `assume`, or write `=` to set an input",
+                "a comparison cannot stand alone");
+        statement.node = parse_value(lexer);
+    } else {
+        fail_unknown_statement(
+            lexer, "let assume expect",
+            "a relation holds `let`, `assume`, `expect` and lines that set inputs");
+    }
+    statement.place = ovid_lexer_span(lexer, start);
+    return statement;
+}
+
+static void parse_relation(struct ovid_lexer *lexer, struct ovid_spec *spec)
+{
+    struct ovid_node *name = ovid_parse_name(lexer);
+    struct ovid_relation relation = {.name = name->name, .place = name->place};
+
+    if (lexer->token > OVID_AT_NEWLINE && !ovid_lexer_at(lexer, "{"))
+        ovid_lexer_fail(
+            lexer, lexer->place,
+            "a name is one word of letters, digits and `_`, and the body goes in braces",
+            "expected `{` after the relation's name");
+    for (struct ovid_place opening = open_block(lexer); block_goes_on(lexer, opening);
+         end_statement(lexer))
+        OVID_APPEND(lexer->arena, relation.statements, relation.statement_count,
+                    parse_statement(lexer));
+    OVID_APPEND(lexer->arena, spec->relations, spec->relation_count, relation);
+}
+
+static struct ovid_definition parse_defined_name(struct ovid_lexer *lexer, enum ovid_role role)
+{
+    struct ovid_node *name = ovid_parse_name(lexer);
+
+    return (struct ovid_definition){.role = role, .name = name->name, .place = name->place};
+}
+
+static void parse_subject(struct ovid_lexer *lexer, struct ovid_spec *spec)
+{
+    if (spec->subject.source)
+        ovid_lexer_fail(lexer, lexer->place,
+                        "to compare two programs, let an input choose between them in one subject",
+                        "there is already a subject, at %s:%u", spec->subject.source->path,
+                        ovid_place_line(spec->subject));
+    spec->subject = lexer->place;
+    ovid_lexer_next(lexer);
+    for (struct ovid_place opening = open_block(lexer); block_goes_on(lexer, opening);
+         skip_newlines(lexer)) {
+        struct ovid_definition key = parse_defined_name(lexer, OVID_KEY);
+        if (ovid_spec_key(spec, key.name))
+            ovid_lexer_fail(lexer, key.place, NULL, "the subject already has `%s`", key.name);
+        key.node = parse_value(lexer);
+        OVID_APPEND(lexer->arena, spec->keys, spec->key_count, key);
+        if (!ovid_lexer_accept(lexer, ","))
+            end_statement(lexer);
+    }
+}
+
+static void parse_input(struct ovid_lexer *lexer, struct ovid_spec *spec)
+{
+    bool optional = ovid_lexer_accept(lexer, "optional");
+
+    ovid_lexer_expect(lexer, "input");
+    struct ovid_definition input = parse_defined_name(lexer, OVID_INPUT);
+    input.optional = optional;
+    if (lexer->token > OVID_AT_NEWLINE)
+        input.node = parse_value(lexer);
+    OVID_APPEND(lexer->arena, spec->names, spec->name_count, input);
+}
+
+static void parse_let(struct ovid_lexer *lexer, struct ovid_spec *spec)
+{
+    struct ovid_definition let = parse_defined_name(lexer, OVID_LET);
+
+    if (ovid_lexer_at(lexer, "(")) {
+        let.role = OVID_LET_FUNCTION;
+        let.parameters = ovid_parse_parameters(lexer);
+    }
+    let.node = parse_value(lexer);
+    OVID_APPEND(lexer->arena, spec->names, spec->name_count, let);
+}
+
+static void parse_domain(struct ovid_lexer *lexer, struct ovid_spec *spec)
+{
+    struct ovid_definition domain = {
+        .role = OVID_DOMAIN, .name = "assume", .node = ovid_parse_expression(lexer)};
+
+    domain.place = domain.node->place;
+    OVID_APPEND(lexer->arena, spec->domain, spec->domain_count, domain);
+}
+
+static void parse_include(struct ovid_lexer *lexer, struct reader *reader)
+{
+    struct ovid_node *name = ovid_parse_expression(lexer);
+
+    if (name->kind != OVID_CONSTANT || name->value.type != OVID_TEXT)
+        ovid_lexer_fail(lexer, name->place, "write include \"other.mr\"",
+                        "expected a file's name in double quotes");
+    if (reader->depth == OVID_MAX_NESTING)
+        ovid_lexer_fail(lexer, name->place, NULL, "includes can nest at most %d deep",
+                        OVID_MAX_NESTING);
+    if (lexer->failed)
+        return;
+
+    const char *path = ovid_as_c_string(lexer->arena, name->value),
+               *parent = name->place.source->path;
+    if (strchr(parent, '/'))
+        path = ovid_path_join(lexer->arena, ovid_path_folder(lexer->arena, parent), path);
+    reader->depth++;
+    if (!read_file(reader, path, NULL, name->place)) {
+        lexer->failed = true;
+        lexer->token = OVID_AT_END;
+    }
+    reader->depth--;
+}
+
+static void parse_top_level(struct ovid_lexer *lexer, struct reader *reader)
+{
+    struct ovid_spec *spec = reader->spec;
+
+    if (ovid_lexer_accept(lexer, "include"))
+        parse_include(lexer, reader);
+    else if (ovid_lexer_at(lexer, "subject"))
+        parse_subject(lexer, spec);
+    else if (ovid_lexer_at(lexer, "input") || ovid_lexer_at(lexer, "optional"))
+        parse_input(lexer, spec);
+    else if (ovid_lexer_accept(lexer, "let"))
+        parse_let(lexer, spec);
+    else if (ovid_lexer_accept(lexer, "assume"))
+        parse_domain(lexer, spec);
+    else if (ovid_lexer_accept(lexer, "relation"))
+        parse_relation(lexer, spec);
+    else if (ovid_lexer_at(lexer, "effect"))
+        ovid_lexer_fail(lexer, lexer->place, NULL, "this version has no `effect` blocks");
+    else if (ovid_lexer_at(lexer, "expect") || lexer->primed)
+        ovid_lexer_fail(lexer, lexer->place, "put it in `relation NAME { ... }`",
+                        "this line belongs in a relation");
+    else
+        fail_unknown_statement(
+            lexer, TOP_WORDS,
+            "start it with `input` for a drawn value, or `let` for a computed one");
+    if (OVID_MAX(spec->name_count, OVID_MAX(spec->key_count, spec->domain_count)) > OVID_MAX_NAMES)
+        ovid_lexer_fail(lexer, lexer->place, "keep many values in one list",
+                        "a spec can have at most %d names", OVID_MAX_NAMES);
+}
+
+static bool check_encoding(const struct ovid_source *source, struct ovid_error *err)
+{
+    const char *invalid = ovid_utf8_invalid(source->text, source->size);
+    size_t good =
+        OVID_MIN(strlen(source->text), invalid ? (size_t)(invalid - source->text) : source->size);
+
+    if (good == source->size)
+        return true;
+    ovid_fail(err, "%s:%u: this is not UTF-8 text", source->path,
+              ovid_place_line((struct ovid_place){source, (uint32_t)good, 0}));
+    return ovid_hint(err, "save the file with the encoding UTF-8");
+}
+
+static struct ovid_source *load(struct reader *reader, const char *path, const char *text,
+                                struct ovid_place asked)
+{
+    struct ovid_arena *arena = &reader->spec->arena;
+    struct ovid_buffer contents = {0};
+    struct ovid_source *source = NULL;
+    char *folder = realpath(ovid_path_folder(arena, path), NULL);
+
+    if (text)
+        ovid_buffer_puts(&contents, text);
+    if (folder && (text || ovid_file_read(path, OVID_MAX_SPEC_SIZE, &contents))) {
+        ovid_normalise_text(&contents);
+        source = OVID_NEW(arena, struct ovid_source, 1);
+        source->path = ovid_arena_printf(arena, "%s", path);
+        source->folder = ovid_arena_printf(arena, "%s", folder);
+        source->text = ovid_arena_copy(arena, contents.data, contents.size);
+        source->size = (uint32_t)contents.size;
+    } else if (errno == EFBIG) {
+        ovid_fail_at(reader->err, asked, "%s is larger than the %d MiB that a spec can be", path,
+                     OVID_MAX_SPEC_SIZE >> 20);
+    } else {
+        ovid_fail_at(reader->err, asked, "cannot read %s: %s", path, strerror(errno));
+    }
+    free(folder);
+    ovid_buffer_free(&contents);
+    return source && check_encoding(source, reader->err) ? source : NULL;
+}
+
+static bool read_file(struct reader *reader, const char *path, const char *text,
+                      struct ovid_place asked)
+{
+    struct ovid_spec *spec = reader->spec;
+    struct ovid_source *source = load(reader, path, text, asked);
+    struct ovid_lexer lexer;
+
+    if (!source)
+        return false;
+    struct ovid_value identity =
+        ovid_string(ovid_path_join(&spec->arena, source->folder, basename(path)));
+    const struct ovid_value *finished = ovid_dict_find(reader->files, identity);
+    if (finished)
+        return finished->i || ovid_fail_at(reader->err, asked, "%s includes itself", path);
+    ovid_dict_put(&spec->arena, reader->files, identity, ovid_bool(false));
+    if (!spec->source)
+        spec->source = source;
+
+    ovid_lexer_start(&lexer, source, &spec->arena, reader->err);
+    for (skip_newlines(&lexer); lexer.token != OVID_AT_END; end_statement(&lexer))
+        parse_top_level(&lexer, reader);
+    ovid_dict_put(&spec->arena, reader->files, identity, ovid_bool(true));
+    return !lexer.failed;
+}
+
+bool ovid_parse_spec(struct ovid_spec *spec, const char *path, const char *text,
+                     struct ovid_error *err)
+{
+    struct reader reader = {spec, err, ovid_dict_new(&spec->arena), 0};
+
+    return read_file(&reader, path, text, (struct ovid_place){0});
+}
