@@ -1,0 +1,105 @@
+/* A result as the value that `--json` prints. */
+#include <math.h>
+
+#include "result/result.h"
+
+#define SET(name, value) ovid_dict_set(arena, dict, (name), (value))
+
+static struct ovid_value text_or_none(const char *text)
+{
+    return text ? ovid_string(text) : ovid_none();
+}
+
+static struct ovid_value run_value(struct ovid_arena *arena, const struct ovid_run_shown *run)
+{
+    struct ovid_dict *dict = ovid_dict_new(arena);
+
+    SET("name", ovid_string(run->label));
+    SET("inputs", run->inputs);
+    SET("out", ovid_is_set(run->out) ? run->out : ovid_none());
+    SET("state", ovid_string(run->failed ? "failed" : ovid_is_set(run->out) ? "done" : "not run"));
+    for (uint32_t i = 0; i < run->measures.size; i++)
+        ovid_dict_put(arena, dict, run->measures.dict->keys[i], run->measures.dict->values[i]);
+    return ovid_dict_value(dict);
+}
+
+static struct ovid_value sides_value(struct ovid_arena *arena, const struct ovid_sides *sides)
+{
+    struct ovid_dict *dict = ovid_dict_new(arena);
+
+    if (!sides->symbol)
+        return ovid_none();
+    SET("left", sides->left);
+    SET("operator", ovid_string(sides->symbol));
+    SET("right", sides->right);
+    SET("path", sides->path);
+    SET("gap", isnan(sides->gap) ? ovid_none() : ovid_float(sides->gap));
+    SET("allowed", ovid_float(sides->allowed));
+    SET("margin", ovid_float(sides->margin));
+    return ovid_dict_value(dict);
+}
+
+static struct ovid_dict *case_dict(struct ovid_arena *arena, const struct ovid_counterexample *example)
+{
+    struct ovid_dict *dict = ovid_dict_new(arena);
+    struct ovid_value *runs = ovid_items(arena, example->run_count);
+
+    for (uint32_t i = 0; i < example->run_count; i++)
+        runs[i] = run_value(arena, &example->runs[i]);
+    SET("reason", ovid_string(ovid_reason_name(example->reason)));
+    SET("runs", ovid_list(runs, example->run_count));
+    SET("locals", example->locals);
+    SET("seed", ovid_int(example->seed));
+    SET("group", ovid_integer(example->group));
+    SET("location", text_or_none(example->location));
+    SET("code", text_or_none(example->code));
+    SET("message", text_or_none(example->message));
+    SET("hint", text_or_none(example->hint));
+    SET("comparison", sides_value(arena, &example->sides));
+    return dict;
+}
+
+static struct ovid_value counterexample_value(struct ovid_arena *arena, const struct ovid_counterexample *example)
+{
+    if (!example)
+        return ovid_none();
+    struct ovid_dict *dict = case_dict(arena, example);
+    SET("shrink_attempts", ovid_integer(example->shrink_attempts));
+    SET("shrink_cut_short", ovid_bool(example->shrink_cut_short));
+    SET("stable", example->reruns ? ovid_bool(example->failed_reruns == example->reruns) : ovid_none());
+    SET("outputs_vary", ovid_bool(example->outputs_vary));
+    SET("worst", example->worst ? ovid_dict_value(case_dict(arena, example->worst)) : ovid_none());
+    return ovid_dict_value(dict);
+}
+
+static struct ovid_value finding_value(struct ovid_arena *arena, const struct ovid_finding *finding)
+{
+    struct ovid_dict *dict = ovid_dict_new(arena);
+    double margin = finding->tally.least_margin;
+
+    SET("name", ovid_string(finding->name));
+    SET("verdict", ovid_string(ovid_verdict_name(finding->verdict)));
+    SET("groups", ovid_integer(finding->tally.checked));
+    SET("discarded", ovid_integer(finding->tally.discarded));
+    SET("runs", ovid_integer(finding->tally.runs));
+    SET("seconds", ovid_float(round(finding->seconds * 1e6) / 1e6));
+    SET("least_margin", isfinite(margin) ? ovid_float(margin) : ovid_none());
+    SET("note", text_or_none(finding->note));
+    SET("reproduce", text_or_none(finding->reproduce));
+    SET("counterexample", counterexample_value(arena, finding->counterexample));
+    return ovid_dict_value(dict);
+}
+
+struct ovid_value ovid_result_value(struct ovid_arena *arena, const struct ovid_result *result)
+{
+    struct ovid_dict *dict = ovid_dict_new(arena);
+    struct ovid_value *findings = ovid_items(arena, result->count);
+
+    for (uint32_t i = 0; i < result->count; i++)
+        findings[i] = finding_value(arena, &result->findings[i]);
+    SET("spec", ovid_string(result->spec));
+    SET("seed", ovid_integer(result->seed));
+    SET("interrupted", ovid_bool(result->interrupted));
+    SET("relations", ovid_list(findings, result->count));
+    return ovid_dict_value(dict);
+}

@@ -1,0 +1,94 @@
+/* result.h: what a campaign found. Reports read this alone. */
+#ifndef OVID_RESULT_RESULT_H
+#define OVID_RESULT_RESULT_H
+
+#include "value/value.h"
+
+enum ovid_verdict { OVID_PASS, OVID_FAIL, OVID_INCONCLUSIVE };
+enum ovid_reason { OVID_VIOLATION, OVID_CRASHED, OVID_TIMED_OUT, OVID_ERRED };
+
+/* Causes of discards that are told apart; the last takes all the rest. */
+enum { OVID_CAUSES = 16, OVID_TALLIES = 32 };
+
+/* Counts over groups. Those of two stretches of groups merge into that of both. */
+struct ovid_tally {
+    uint64_t checked, discarded, runs;
+    uint64_t discarded_after_runs;
+    uint64_t discards[OVID_CAUSES];
+    uint64_t held[OVID_TALLIES]; /* for each `expect` that need not always hold */
+    double least_margin;         /* of an `expect` in a group that passed; infinite if none */
+};
+
+struct ovid_run_shown {
+    const char *label;
+    struct ovid_value inputs;
+    struct ovid_value out;      /* unset if it did not run or did not end well */
+    struct ovid_value measures; /* a dict */
+    bool failed;
+};
+
+/* The comparison that decided a violation. */
+struct ovid_sides {
+    const char *left_text, *symbol, *right_text; /* the last two are NULL if nothing is compared */
+    struct ovid_value left, right;
+    struct ovid_value path; /* to the parts furthest apart */
+    struct ovid_value left_part, right_part;
+    double gap, allowed; /* the gap is NaN unless those parts are numbers */
+    double margin;
+};
+
+struct ovid_counterexample {
+    enum ovid_reason reason;
+    const char *location, *code; /* of the `expect` or the error; NULL for a subject's fault */
+    const char *message, *hint;  /* either may be NULL */
+    struct ovid_run_shown *runs; /* the source first */
+    uint32_t run_count;
+    struct ovid_value locals;
+    int64_t seed;   /* of its runs */
+    bool uses_seed; /* the spec reads it */
+    uint64_t group;
+    struct ovid_sides sides;
+
+    const struct ovid_counterexample *worst; /* before shrinking; NULL if the gap is no number */
+    uint64_t shrink_attempts;
+    bool shrink_cut_short;
+    uint32_t reruns, failed_reruns; /* it is stable if they are equal */
+    bool outputs_vary;
+};
+
+struct ovid_finding {
+    const char *name;
+    enum ovid_verdict verdict;
+    bool is_spec_error;
+    const char *note; /* why it is inconclusive or failed with no counterexample, or a caution */
+    const char *reproduce;
+    struct ovid_tally tally;
+    double seconds;
+    struct ovid_counterexample *counterexample;
+};
+
+struct ovid_result {
+    struct ovid_arena arena; /* holds all that the findings point to */
+    const char *spec;
+    uint64_t seed;
+    struct ovid_finding *findings;
+    uint32_t count;
+    bool interrupted;
+    double seconds;
+};
+
+void ovid_tally_clear(struct ovid_tally *tally);
+void ovid_tally_merge(struct ovid_tally *into, const struct ovid_tally *more);
+
+const char *ovid_verdict_name(enum ovid_verdict verdict);
+const char *ovid_reason_name(enum ovid_reason reason);
+
+uint32_t ovid_result_count(const struct ovid_result *result, enum ovid_verdict verdict);
+
+/* 0 all passed, 1 something failed, 2 the spec erred, 3 something is inconclusive. */
+int ovid_result_status(const struct ovid_result *result);
+
+/* The document that `--json` prints. */
+struct ovid_value ovid_result_value(struct ovid_arena *arena, const struct ovid_result *result);
+
+#endif

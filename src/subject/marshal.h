@@ -1,0 +1,41 @@
+/* marshal.h: values to and from the memory of a C call. */
+#ifndef OVID_SUBJECT_MARSHAL_H
+#define OVID_SUBJECT_MARSHAL_H
+
+#include "cfront/prototype.h"
+#include "subject/fence.h"
+
+union ovid_c_value {
+    uint64_t u;
+    long double widest;
+    void *pointer;
+};
+
+struct ovid_argument {
+    struct ovid_c_type type;
+    const char *name;
+    uint32_t slot; /* OVID_OUT, which no parameter can take, if it is unbound */
+    struct ovid_fence fence;
+
+    /* Of the call being made. */
+    union ovid_c_value passed;
+    enum ovid_type shape; /* what it was given, and so comes back as */
+    uint32_t count;
+};
+
+static inline bool ovid_is_writable(const struct ovid_c_type *type)
+{
+    return type->pointers == 1 && !type->is_const;
+}
+
+/* Sets `passed`. An unset value stands for an unbound pointer. False with a fault: a discard for
+ * a number that does not fit. */
+bool ovid_marshal(struct ovid_evaluator *ev, struct ovid_argument *argument, struct ovid_value value);
+
+/* What a writable pointer holds after the call. */
+struct ovid_value ovid_unmarshal_argument(struct ovid_evaluator *ev, const struct ovid_argument *argument);
+
+/* As libffi leaves it. Follows a pointer, so it may crash. */
+struct ovid_value ovid_unmarshal_result(struct ovid_evaluator *ev, const struct ovid_c_type *type, const union ovid_c_value *result);
+
+#endif
