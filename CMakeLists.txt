@@ -18,7 +18,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 if(OVID_SANITIZE)
     add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
-else()
+elseif(NOT DEFINED CMAKE_INTERPROCEDURAL_OPTIMIZATION)
     set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
 endif()
 
@@ -34,7 +34,5 @@ target_include_directories(core PUBLIC src)
 target_link_libraries(core PUBLIC PkgConfig::LIBRARIES ${CSV} ${UNISTRING} m)
 
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
-if(CLI_SOURCES)
-    add_executable(ovid ${CLI_SOURCES})
-    target_link_libraries(ovid PRIVATE core)
-endif()
+add_executable(ovid ${CLI_SOURCES})
+target_link_libraries(ovid PRIVATE core)

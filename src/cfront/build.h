@@ -9,7 +9,8 @@ struct ovid_build {
     const char *folder;    /* that paths start from */
     const char *temporary; /* where builds are kept, so that workers share them */
     const char *setup;     /* C statements, or NULL */
-    char *const *libraries, *const *sources, *const *cflags, *const *headers; /* each ends in NULL */
+    char *const *libraries, *const *sources, *const *cflags,
+                                                 *const *headers; /* each ends in NULL */
 };
 
 struct ovid_loaded {
@@ -21,6 +22,7 @@ struct ovid_loaded {
 uint64_t ovid_build_hash(const struct ovid_build *build);
 
 /* The error has no place; `*key` names the subject's key that it is about. */
-bool ovid_build_load(struct ovid_arena *arena, const struct ovid_build *build, struct ovid_loaded *loaded, const char **key, struct ovid_error *err);
+bool ovid_build_load(struct ovid_arena *arena, const struct ovid_build *build,
+                     struct ovid_loaded *loaded, const char **key, struct ovid_error *err);
 
 #endif

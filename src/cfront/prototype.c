@@ -6,8 +6,10 @@
 
 #include "base/suggest.h"
 
-#define IGNORED "volatile restrict __restrict __restrict__ register extern static inline __inline __inline__"
-#define WRAP_HINT "write a small C function that takes numbers, arrays and text, and test that through `source`"
+#define IGNORED                                                                                    \
+    "volatile restrict __restrict __restrict__ register extern static inline __inline __inline__"
+#define WRAP_HINT                                                                                  \
+    "write a small C function that takes numbers, arrays and text, and test that through `source`"
 
 struct scanner {
     const char *at, *start; /* the token lies between them */
@@ -76,7 +78,8 @@ static bool accept(struct scanner *scanner, const char *words)
 static bool unexpected(const struct scanner *scanner, const char *wanted)
 {
     if (token_size(scanner))
-        ovid_fail(scanner->err, "expected %s in the prototype, found `%.*s`", wanted, (int)token_size(scanner), scanner->start);
+        ovid_fail(scanner->err, "expected %s in the prototype, found `%.*s`", wanted,
+                  (int)token_size(scanner), scanner->start);
     else
         ovid_fail(scanner->err, "the prototype ends where %s should be", wanted);
     return ovid_hint(scanner->err, "write it as in C: \"double f(double x, int n)\"");
@@ -127,7 +130,8 @@ static bool read_base(struct scanner *scanner, struct ovid_c_type *type)
             seen[word]++;
             words += word != CONST;
             advance(scanner);
-        } else if (!accept(scanner, IGNORED) && (words || type->size || !read_typedef(scanner, type))) {
+        } else if (!accept(scanner, IGNORED) &&
+                   (words || type->size || !read_typedef(scanner, type))) {
             break;
         }
     }
@@ -135,8 +139,12 @@ static bool read_base(struct scanner *scanner, struct ovid_c_type *type)
     if (!words && !type->size && is_word_byte(*scanner->start)) {
         if (*skip_blanks(scanner->at) == '(')
             return unexpected(scanner, "the result's type");
-        ovid_fail(scanner->err, "the type `%.*s` is not known", (int)token_size(scanner), scanner->start);
-        return ovid_hint(scanner->err, token_among(scanner, "struct union") >= 0 ? WRAP_HINT : "write the plain type that it stands for, such as `int` or `double`, before each name");
+        ovid_fail(scanner->err, "the type `%.*s` is not known", (int)token_size(scanner),
+                  scanner->start);
+        return ovid_hint(scanner->err, token_among(scanner, "struct union") >= 0
+                                           ? WRAP_HINT
+                                           : "write the plain type that it stands for, such as "
+                                             "`int` or `double`, before each name");
     }
     if (!words || type->size)
         return (type->size && !words) || unexpected(scanner, "a type");
@@ -146,8 +154,13 @@ static bool read_base(struct scanner *scanner, struct ovid_c_type *type)
         return true;
     }
     type->is_char = seen[CHAR] && words == 1;
-    type->base = seen[UNSIGNED] || (type->is_char && CHAR_MIN == 0) ? OVID_C_UNSIGNED : OVID_C_SIGNED;
-    type->size = (uint8_t)(seen[CHAR] ? 1 : seen[SHORT] ? sizeof(short) : seen[LONG] > 1 ? sizeof(long long) : seen[LONG] ? sizeof(long) : sizeof(int));
+    type->base =
+        seen[UNSIGNED] || (type->is_char && CHAR_MIN == 0) ? OVID_C_UNSIGNED : OVID_C_SIGNED;
+    type->size = (uint8_t)(seen[CHAR]       ? 1
+                           : seen[SHORT]    ? sizeof(short)
+                           : seen[LONG] > 1 ? sizeof(long long)
+                           : seen[LONG]     ? sizeof(long)
+                                            : sizeof(int));
     return true;
 }
 
@@ -174,13 +187,17 @@ static bool read_declaration(struct scanner *scanner, struct ovid_c_parameter *d
             advance(scanner);
     }
     type->pointers = (uint8_t)pointers;
-    if (pointers <= 1U + type->is_char && (declared->name || *scanner->start != '(' || *skip_blanks(scanner->at) != '*'))
+    if (pointers <= 1U + type->is_char &&
+        (declared->name || *scanner->start != '(' || *skip_blanks(scanner->at) != '*'))
         return true;
-    ovid_fail(scanner->err, pointers > 1 ? "a pointer to pointers, or an array of arrays, cannot be passed" : "a function pointer cannot be passed");
+    ovid_fail(scanner->err, pointers > 1
+                                ? "a pointer to pointers, or an array of arrays, cannot be passed"
+                                : "a function pointer cannot be passed");
     return ovid_hint(scanner->err, WRAP_HINT);
 }
 
-bool ovid_prototype_parse(struct ovid_arena *arena, const char *text, struct ovid_prototype *prototype, struct ovid_error *err)
+bool ovid_prototype_parse(struct ovid_arena *arena, const char *text,
+                          struct ovid_prototype *prototype, struct ovid_error *err)
 {
     struct scanner scanner = {text, text, arena, err};
     struct ovid_c_parameter head = {0};
@@ -197,7 +214,8 @@ bool ovid_prototype_parse(struct ovid_arena *arena, const char *text, struct ovi
         if (prototype->count && !accept(&scanner, ","))
             return unexpected(&scanner, "`,` or `)`");
         if (*scanner.start == '.' || prototype->count == OVID_MAX_C_PARAMETERS) {
-            ovid_fail(err, "a function must have a fixed number of parameters, at most %d", OVID_MAX_C_PARAMETERS);
+            ovid_fail(err, "a function must have a fixed number of parameters, at most %d",
+                      OVID_MAX_C_PARAMETERS);
             return ovid_hint(err, WRAP_HINT);
         }
         struct ovid_c_parameter *parameter = &prototype->parameters[prototype->count++];
@@ -214,12 +232,14 @@ static bool types_agree(const struct ovid_c_type *a, const struct ovid_c_type *b
 {
     if (a->pointers && b->pointers && (a->base == OVID_C_VOID || b->base == OVID_C_VOID))
         return true;
-    return a->pointers == b->pointers && a->size == b->size && (a->base == b->base || (a->pointers && a->size == 1));
+    return a->pointers == b->pointers && a->size == b->size &&
+           (a->base == b->base || (a->pointers && a->size == 1));
 }
 
 bool ovid_prototypes_agree(const struct ovid_prototype *a, const struct ovid_prototype *b)
 {
-    bool ignores_result = a->result.base == OVID_C_VOID && !a->result.pointers && b->result.size <= sizeof(double);
+    bool ignores_result =
+        a->result.base == OVID_C_VOID && !a->result.pointers && b->result.size <= sizeof(double);
     bool agree = a->count == b->count && (ignores_result || types_agree(&a->result, &b->result));
 
     for (uint32_t i = 0; agree && i < a->count; i++)
@@ -245,9 +265,11 @@ const char *ovid_find_definition(struct ovid_arena *arena, const char *source, c
             named = false;
             continue;
         }
-        named |= !parentheses && token_among(&scanner, name) == 0 && *skip_blanks(scanner.at) == '(';
+        named |=
+            !parentheses && token_among(&scanner, name) == 0 && *skip_blanks(scanner.at) == '(';
         parentheses += (first == '(') - (first == ')');
-        if (head.size && (is_word_byte(first) || first == '*') && !strchr("(*[", head.data[head.size - 1]))
+        if (head.size && (is_word_byte(first) || first == '*') &&
+            !strchr("(*[", head.data[head.size - 1]))
             ovid_buffer_putc(&head, ' ');
         ovid_buffer_add(&head, scanner.start, token_size(&scanner));
     }

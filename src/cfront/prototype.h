@@ -31,7 +31,8 @@ struct ovid_prototype {
 };
 
 /* The error has no place. */
-bool ovid_prototype_parse(struct ovid_arena *arena, const char *text, struct ovid_prototype *prototype, struct ovid_error *err);
+bool ovid_prototype_parse(struct ovid_arena *arena, const char *text,
+                          struct ovid_prototype *prototype, struct ovid_error *err);
 
 /* Whether a call through one reaches a function of the other with its values intact. */
 bool ovid_prototypes_agree(const struct ovid_prototype *a, const struct ovid_prototype *b);

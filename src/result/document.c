@@ -39,18 +39,34 @@ static struct ovid_value sides_value(struct ovid_arena *arena, const struct ovid
     return ovid_dict_value(dict);
 }
 
-static struct ovid_dict *case_dict(struct ovid_arena *arena, const struct ovid_counterexample *example)
+static struct ovid_dict *group_dict(struct ovid_arena *arena,
+                                    const struct ovid_counterexample *example)
 {
     struct ovid_dict *dict = ovid_dict_new(arena);
     struct ovid_value *runs = ovid_items(arena, example->run_count);
 
     for (uint32_t i = 0; i < example->run_count; i++)
         runs[i] = run_value(arena, &example->runs[i]);
-    SET("reason", ovid_string(ovid_reason_name(example->reason)));
+
     SET("runs", ovid_list(runs, example->run_count));
     SET("locals", example->locals);
     SET("seed", ovid_int(example->seed));
     SET("group", ovid_integer(example->group));
+    return dict;
+}
+
+struct ovid_value ovid_group_value(struct ovid_arena *arena,
+                                   const struct ovid_counterexample *group)
+{
+    return ovid_dict_value(group_dict(arena, group));
+}
+
+static struct ovid_dict *case_dict(struct ovid_arena *arena,
+                                   const struct ovid_counterexample *example)
+{
+    struct ovid_dict *dict = group_dict(arena, example);
+
+    SET("reason", ovid_string(ovid_reason_name(example->reason)));
     SET("location", text_or_none(example->location));
     SET("code", text_or_none(example->code));
     SET("message", text_or_none(example->message));
@@ -59,14 +75,16 @@ static struct ovid_dict *case_dict(struct ovid_arena *arena, const struct ovid_c
     return dict;
 }
 
-static struct ovid_value counterexample_value(struct ovid_arena *arena, const struct ovid_counterexample *example)
+static struct ovid_value counterexample_value(struct ovid_arena *arena,
+                                              const struct ovid_counterexample *example)
 {
     if (!example)
         return ovid_none();
     struct ovid_dict *dict = case_dict(arena, example);
     SET("shrink_attempts", ovid_integer(example->shrink_attempts));
     SET("shrink_cut_short", ovid_bool(example->shrink_cut_short));
-    SET("stable", example->reruns ? ovid_bool(example->failed_reruns == example->reruns) : ovid_none());
+    SET("stable",
+        example->reruns ? ovid_bool(example->failed_reruns == example->reruns) : ovid_none());
     SET("outputs_vary", ovid_bool(example->outputs_vary));
     SET("worst", example->worst ? ovid_dict_value(case_dict(arena, example->worst)) : ovid_none());
     return ovid_dict_value(dict);

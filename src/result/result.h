@@ -64,7 +64,21 @@ struct ovid_finding {
     const char *reproduce;
     struct ovid_tally tally;
     double seconds;
+    double progress; /* from 0 to 1, while it is checked */
     struct ovid_counterexample *counterexample;
+};
+
+enum ovid_event {
+    OVID_CHECKING,
+    OVID_FOUND, /* a failure, not yet shrunk */
+    OVID_SHRINKING,
+    OVID_DECIDED,
+};
+
+/* Hears of a finding while it takes shape, as often as there is news. */
+struct ovid_listener {
+    void (*hear)(struct ovid_listener *listener, enum ovid_event event,
+                 const struct ovid_finding *finding);
 };
 
 struct ovid_result {
@@ -87,6 +101,10 @@ uint32_t ovid_result_count(const struct ovid_result *result, enum ovid_verdict v
 
 /* 0 all passed, 1 something failed, 2 the spec erred, 3 something is inconclusive. */
 int ovid_result_status(const struct ovid_result *result);
+
+/* Its runs, locals, seed and number. */
+struct ovid_value ovid_group_value(struct ovid_arena *arena,
+                                   const struct ovid_counterexample *group);
 
 /* The document that `--json` prints. */
 struct ovid_value ovid_result_value(struct ovid_arena *arena, const struct ovid_result *result);

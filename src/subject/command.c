@@ -17,12 +17,13 @@ enum { DEFAULT_OUTPUT_LIMIT = 64 << 20 };
 struct command {
     struct ovid_subject subject;
     const struct ovid_definition *words, *input, *files, *env, *cwd, *accepted, *output;
-    const char *scratch;    /* one path for a worker, so that it cannot make two outputs differ */
-    char *name, *path;      /* the last program that was looked up */
+    const char *scratch; /* one path for a worker, so that it cannot make two outputs differ */
+    char *name, *path;   /* the last program that was looked up */
     struct ovid_process process;
 };
 
-static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach OVID_UNUSED, struct ovid_error *err)
+static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach OVID_UNUSED,
+                    struct ovid_error *err)
 {
     struct command *command = (struct command *)subject;
     const struct ovid_spec *spec = subject->spec;
@@ -35,9 +36,12 @@ static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach OVID_
     command->cwd = ovid_spec_key(spec, "cwd");
     command->accepted = ovid_spec_key(spec, "accept_status");
     command->output = ovid_spec_key(spec, "output");
-    if (limit && !(ovid_key_is_constant(limit) && ovid_is_duration(limit->node->value) && ovid_as_double(limit->node->value) <= OVID_MAX_TEXT))
-        return ovid_fail_at(err, limit->node->place, "`max_output` is a fixed number of bytes, up to %d", OVID_MAX_TEXT);
-    command->process.output_limit = limit ? (size_t)ovid_as_double(limit->node->value) : DEFAULT_OUTPUT_LIMIT;
+    if (limit && !(ovid_key_is_constant(limit) && ovid_is_duration(limit->node->value) &&
+                   ovid_as_double(limit->node->value) <= OVID_MAX_TEXT))
+        return ovid_fail_at(err, limit->node->place,
+                            "`max_output` is a fixed number of bytes, up to %d", OVID_MAX_TEXT);
+    command->process.output_limit =
+        limit ? (size_t)ovid_as_double(limit->node->value) : DEFAULT_OUTPUT_LIMIT;
 
     bool needs_scratch = command->files;
     for (uint32_t i = 0; i < spec->key_count; i++)
@@ -45,11 +49,13 @@ static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach OVID_
     return !needs_scratch || ovid_subject_needs_folder(subject, err);
 }
 
-static const char *look_up(struct command *command, struct ovid_keys *keys, const struct ovid_program *program)
+static const char *look_up(struct command *command, struct ovid_keys *keys,
+                           const struct ovid_program *program)
 {
     const char *name = program->argv[0];
 
-    if (command->name && strcmp(command->name, name) == 0 && !strchr(name, '/') && ovid_key_is_constant(command->env))
+    if (command->name && strcmp(command->name, name) == 0 && !strchr(name, '/') &&
+        ovid_key_is_constant(command->env))
         return command->path;
     const char *path = ovid_key_program(keys, command->words, name, program->folder, program->env);
     free(command->name);
@@ -59,12 +65,16 @@ static const char *look_up(struct command *command, struct ovid_keys *keys, cons
     return path;
 }
 
-static bool describe_program(struct command *command, struct ovid_keys *keys, struct ovid_program *program)
+static bool describe_program(struct command *command, struct ovid_keys *keys,
+                             struct ovid_program *program)
 {
-    if (!(program->argv = ovid_key_words(keys, command->words, false)) || !(program->env = ovid_key_environment(keys, command->env)) || !(program->folder = ovid_key_folder(keys, command->cwd)))
+    if (!(program->argv = ovid_key_words(keys, command->words, false)) ||
+        !(program->env = ovid_key_environment(keys, command->env)) ||
+        !(program->folder = ovid_key_folder(keys, command->cwd)))
         return false;
     if (!program->argv[0])
-        return ovid_key_mismatch(keys, command->words, "a program and its arguments", ovid_list(NULL, 0));
+        return ovid_key_mismatch(keys, command->words, "a program and its arguments",
+                                 ovid_list(NULL, 0));
     program->path = look_up(command, keys, program);
     return program->path;
 }
@@ -80,7 +90,8 @@ static bool start(struct ovid_subject *subject, struct ovid_error *err)
     bool found = true;
 
     if (subject->temporary)
-        command->scratch = ovid_arena_printf(&subject->arena, "%s/%d", subject->temporary, getpid());
+        command->scratch =
+            ovid_arena_printf(&subject->arena, "%s/%d", subject->temporary, getpid());
     if (!ovid_key_is_constant(command->env) || !ovid_key_is_constant(command->cwd))
         return true;
     ovid_evaluator_init(&ev, subject->spec, NULL);
@@ -88,26 +99,32 @@ static bool start(struct ovid_subject *subject, struct ovid_error *err)
         found = describe_program(command, &keys, &program);
     } else if (words->kind == OVID_MAKE_LIST && words->kids[0]->kind == OVID_CONSTANT) {
         const char *name = ovid_key_word(&keys, command->words, words->kids[0]->value);
-        found = name && (program.env = ovid_key_environment(&keys, command->env)) && (program.folder = ovid_key_folder(&keys, command->cwd)) && ovid_key_program(&keys, command->words, name, program.folder, program.env);
+        found = name && (program.env = ovid_key_environment(&keys, command->env)) &&
+                (program.folder = ovid_key_folder(&keys, command->cwd)) &&
+                ovid_key_program(&keys, command->words, name, program.folder, program.env);
     }
     found = found || ovid_fault_to_error(&ev.fault, err);
     ovid_evaluator_free(&ev);
     return found;
 }
 
-static bool write_file(struct command *command, struct ovid_keys *keys, struct ovid_value name, struct ovid_value content)
+static bool write_file(struct command *command, struct ovid_keys *keys, struct ovid_value name,
+                       struct ovid_value content)
 {
     struct ovid_evaluator *ev = keys->ev;
     const char *relative = ovid_key_word(keys, command->files, name);
 
     if (!relative || !ovid_is_set(content = ovid_key_content(keys, command->files, content)))
         return false;
-    if (!relative[0] || relative[0] == '/' || strstr(ovid_arena_printf(&ev->arena, "/%s/", relative), "/../"))
+    if (!relative[0] || relative[0] == '/' ||
+        strstr(ovid_arena_printf(&ev->arena, "/%s/", relative), "/../"))
         return ovid_key_mismatch(keys, command->files, "names inside the run's folder", name);
     const char *path = ovid_path_join(&ev->arena, command->scratch, relative);
-    if ((!strchr(relative, '/') || ovid_make_parents(path)) && ovid_file_write(path, content.text, content.size, O_EXCL))
+    if ((!strchr(relative, '/') || ovid_make_parents(path)) &&
+        ovid_file_write(path, content.text, content.size, O_EXCL))
         return true;
-    ovid_placed(ev, command->files->node, ovid_raise(ev, OVID_BROKEN, "cannot write %s: %s", path, strerror(errno)));
+    ovid_placed(ev, command->files->node,
+                ovid_raise(ev, OVID_BROKEN, "cannot write %s: %s", path, strerror(errno)));
     return false;
 }
 
@@ -130,24 +147,31 @@ static struct ovid_value judge_exit(struct command *command, struct ovid_keys *k
     struct ovid_evaluator *ev = keys->ev;
     const struct ovid_process *process = &command->process;
     int status = WEXITSTATUS(process->status);
-    struct ovid_value accepted = WIFEXITED(process->status) ? ovid_key_accepts(keys, command->accepted, status, status == 0) : ovid_bool(false);
+    struct ovid_value accepted =
+        WIFEXITED(process->status) ? ovid_key_accepts(keys, command->accepted, status, status == 0)
+                                   : ovid_bool(false);
 
     if (!ovid_is_set(accepted))
         return accepted;
     if (!accepted.i) {
         size_t start = ev->scratch.size;
         ovid_describe_status(process->status, &ev->scratch);
-        ovid_raise(ev, WIFEXITED(process->status) ? OVID_REJECTED : OVID_CRASH, "the command %s", ovid_take_text(ev, start).text);
-        return WIFEXITED(process->status) ? ovid_advise(ev, "if that is no fault, add it to the subject's `accept_status`") : ovid_unset();
+        ovid_raise(ev, WIFEXITED(process->status) ? OVID_REJECTED : OVID_CRASH, "the command %s",
+                   ovid_take_text(ev, start).text);
+        return WIFEXITED(process->status)
+                   ? ovid_advise(ev, "if that is no fault, add it to the subject's `accept_status`")
+                   : ovid_unset();
     }
     keys->locals[OVID_STDOUT] = ovid_text_copy(&ev->arena, process->out.data, process->out.size);
     keys->locals[OVID_STATUS] = ovid_int(status);
     if (command->output && (command->output->key_locals >> OVID_STDERR & 1))
-        keys->locals[OVID_STDERR] = ovid_text_copy(&ev->arena, process->err.data, process->err.size);
+        keys->locals[OVID_STDERR] =
+            ovid_text_copy(&ev->arena, process->err.data, process->err.size);
     return ovid_key_output(keys, command->output, keys->locals[OVID_STDOUT]);
 }
 
-static struct ovid_value judge_ending(struct command *command, struct ovid_keys *keys, enum ovid_ending ending, const char *name)
+static struct ovid_value judge_ending(struct command *command, struct ovid_keys *keys,
+                                      enum ovid_ending ending, const char *name)
 {
     struct ovid_evaluator *ev = keys->ev;
 
@@ -155,16 +179,24 @@ static struct ovid_value judge_ending(struct command *command, struct ovid_keys 
     case OVID_ENDED: return judge_exit(command, keys);
     case OVID_NOT_STARTED: {
         int cause = errno;
-        ovid_placed(ev, command->words->node, ovid_raise(ev, cause == E2BIG ? OVID_ERROR : OVID_BROKEN, "cannot run `%s`: %s", name, strerror(cause)));
-        return cause == ENOEXEC || cause == ENOENT ? ovid_advise(ev, "a script needs a first line such as #!/bin/sh, ended by LF alone") : ovid_unset();
+        ovid_placed(ev, command->words->node,
+                    ovid_raise(ev, cause == E2BIG ? OVID_ERROR : OVID_BROKEN, "cannot run `%s`: %s",
+                               name, strerror(cause)));
+        return cause == ENOEXEC || cause == ENOENT
+                   ? ovid_advise(ev,
+                                 "a script needs a first line such as #!/bin/sh, ended by LF alone")
+                   : ovid_unset();
     }
     case OVID_TOO_SLOW:
-        ovid_raise(ev, OVID_TIMEOUT, "the command did not end within %g s", command->process.timeout);
+        ovid_raise(ev, OVID_TIMEOUT, "the command did not end within %g s",
+                   command->process.timeout);
         return ovid_advise(ev, "if it only needs longer, raise the subject's `timeout`");
     case OVID_TOO_LOUD:
-        ovid_raise(ev, OVID_REJECTED, "the command wrote more than %zu bytes", command->process.output_limit);
+        ovid_raise(ev, OVID_REJECTED, "the command wrote more than %zu bytes",
+                   command->process.output_limit);
         return ovid_advise(ev, "if that is no fault, raise the subject's `max_output`");
-    default: return ovid_raise(ev, OVID_REJECTED, "the command ended but left child processes running");
+    default:
+        return ovid_raise(ev, OVID_REJECTED, "the command ended but left child processes running");
     }
 }
 
@@ -179,10 +211,13 @@ static struct ovid_value execute(struct command *command, struct ovid_keys *keys
     struct ovid_value *values = keys->run->values;
     struct ovid_program program;
 
-    if ((command->scratch && !fill_scratch(command, keys)) || !describe_program(command, keys, &program))
+    if ((command->scratch && !fill_scratch(command, keys)) ||
+        !describe_program(command, keys, &program))
         return ovid_unset();
-    struct ovid_value input = ovid_key_content(keys, command->input, ovid_key_value(keys, command->input));
-    if (!ovid_is_set(input) || (process->timeout = ovid_subject_timeout(&command->subject, keys)) == 0)
+    struct ovid_value input =
+        ovid_key_content(keys, command->input, ovid_key_value(keys, command->input));
+    if (!ovid_is_set(input) ||
+        (process->timeout = ovid_subject_timeout(&command->subject, keys)) == 0)
         return ovid_unset();
     process->input = input.text;
     process->input_size = input.size;
@@ -197,7 +232,8 @@ static struct ovid_value execute(struct command *command, struct ovid_keys *keys
             ovid_quote_output(keys->ev, "stderr", ovid_text(process->err.data, process->err.size));
     } else if (command->subject.spec->measures) {
         values[OVID_WALL_TIME] = ovid_float(wall_time);
-        values[OVID_CPU_TIME] = ovid_float(seconds_of(process->usage.ru_utime) + seconds_of(process->usage.ru_stime));
+        values[OVID_CPU_TIME] =
+            ovid_float(seconds_of(process->usage.ru_utime) + seconds_of(process->usage.ru_stime));
         values[OVID_PEAK_MEMORY] = ovid_int(process->usage.ru_maxrss * 1024);
     }
     return out;

@@ -17,7 +17,8 @@ struct watch {
 OVID_COLD static bool grow(struct ovid_fence *fence, size_t size)
 {
     size_t room = (2 * size / FENCE + 1) * FENCE;
-    char *memory = mmap(NULL, room + 2 * (size_t)FENCE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *memory =
+        mmap(NULL, room + 2 * (size_t)FENCE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     if (memory == MAP_FAILED || mprotect(memory + FENCE, room, PROT_READ | PROT_WRITE) != 0)
         return false;
@@ -50,7 +51,8 @@ static void name_fence(int number, siginfo_t *info, void *context OVID_UNUSED)
 
     sigaltstack(NULL, &stack);
     const struct watch *watch = (const struct watch *)stack.ss_sp - 1;
-    for (const struct ovid_fence *fence = stack.ss_sp ? *watch->list : NULL; fence; fence = fence->next) {
+    for (const struct ovid_fence *fence = stack.ss_sp ? *watch->list : NULL; fence;
+         fence = fence->next) {
         if (fence->end && address >= fence->end && address < fence->end + FENCE) {
             char *words = stpcpy(watch->pulse->last_words, "it read or wrote past the end of `");
             stpcpy(stpncpy(words, fence->name, 64), "`");
@@ -65,5 +67,8 @@ void ovid_fences_watch(struct ovid_fence *const *list, struct ovid_pulse *pulse)
 
     *watch = (struct watch){list, pulse};
     sigaltstack(&(stack_t){.ss_sp = watch + 1, .ss_size = SIGNAL_STACK}, NULL);
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = name_fence, .sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND)}, NULL);
+    sigaction(SIGSEGV,
+              &(struct sigaction){.sa_sigaction = name_fence,
+                                  .sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND)},
+              NULL);
 }

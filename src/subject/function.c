@@ -33,12 +33,15 @@ struct function {
     struct ovid_inside inside;
 };
 
-static bool bind_parameter(const struct ovid_spec *spec, const struct ovid_c_parameter *parameter, struct ovid_argument *argument, struct ovid_error *err)
+static bool bind_parameter(const struct ovid_spec *spec, const struct ovid_c_parameter *parameter,
+                           struct ovid_argument *argument, struct ovid_error *err)
 {
-    const struct ovid_definition *name = parameter->name ? ovid_spec_name(spec, parameter->name) : NULL;
+    const struct ovid_definition *name =
+        parameter->name ? ovid_spec_name(spec, parameter->name) : NULL;
     struct ovid_reach reach;
 
-    *argument = (struct ovid_argument){.type = parameter->type, .name = parameter->name, .slot = OVID_OUT};
+    *argument =
+        (struct ovid_argument){.type = parameter->type, .name = parameter->name, .slot = OVID_OUT};
     if (!parameter->name) {
         ovid_fail(err, "a parameter has no name");
         return ovid_hint(err, "parameters take the input or `let` of their name");
@@ -50,9 +53,11 @@ static bool bind_parameter(const struct ovid_spec *spec, const struct ovid_c_par
         ovid_reach_free(&reach);
         argument->slot = circular ? OVID_OUT : name->slot;
         if (circular && !ovid_is_writable(&parameter->type))
-            return ovid_fail(err, "the parameter `%s` takes a `let` that needs the run's output", name->name);
+            return ovid_fail(err, "the parameter `%s` takes a `let` that needs the run's output",
+                             name->name);
     }
-    if (argument->slot != OVID_OUT || (parameter->type.pointers && !parameter->type.is_const && parameter->type.base != OVID_C_VOID))
+    if (argument->slot != OVID_OUT || (parameter->type.pointers && !parameter->type.is_const &&
+                                       parameter->type.base != OVID_C_VOID))
         return true;
     ovid_fail(err, "no input or `let` gives the parameter `%s`", parameter->name);
     ovid_hint(err, "add `input %s = ...` or `let %s = ...`", parameter->name, parameter->name);
@@ -60,14 +65,18 @@ static bool bind_parameter(const struct ovid_spec *spec, const struct ovid_c_par
     return false;
 }
 
-static bool bind(struct function *function, struct ovid_value text, struct ovid_prototype *prototype, struct target *target, struct ovid_error *err)
+static bool bind(struct function *function, struct ovid_value text,
+                 struct ovid_prototype *prototype, struct target *target, struct ovid_error *err)
 {
     struct ovid_arena *arena = &function->subject.arena;
-    bool sound = text.type == OVID_TEXT ? ovid_prototype_parse(arena, ovid_as_c_string(arena, text), prototype, err) : ovid_fail(err, "`function` takes a C prototype as text");
+    bool sound = text.type == OVID_TEXT
+                     ? ovid_prototype_parse(arena, ovid_as_c_string(arena, text), prototype, err)
+                     : ovid_fail(err, "`function` takes a C prototype as text");
 
     target->arguments = OVID_NEW(arena, struct ovid_argument, sound ? prototype->count : 0);
     for (uint32_t i = 0; sound && i < prototype->count; i++) {
-        sound = bind_parameter(function->subject.spec, &prototype->parameters[i], &target->arguments[target->count++], err);
+        sound = bind_parameter(function->subject.spec, &prototype->parameters[i],
+                               &target->arguments[target->count++], err);
         if (!sound || !ovid_is_writable(&prototype->parameters[i].type))
             continue;
         if (!target->record)
@@ -76,9 +85,12 @@ static bool bind(struct function *function, struct ovid_value text, struct ovid_
         if (!target->record->size)
             ovid_dict_set(arena, target->record, "result", ovid_none());
         ovid_dict_set(arena, target->record, prototype->parameters[i].name, ovid_none());
-        if (strcmp(prototype->parameters[i].name, "result") == 0 && (prototype->result.base != OVID_C_VOID || prototype->result.pointers)) {
-            ovid_fail(err, "`out.result` would be both the return value and the parameter `result`");
-            sound = ovid_hint(err, "give the parameter another name here; the source can keep its own");
+        if (strcmp(prototype->parameters[i].name, "result") == 0 &&
+            (prototype->result.base != OVID_C_VOID || prototype->result.pointers)) {
+            ovid_fail(err,
+                      "`out.result` would be both the return value and the parameter `result`");
+            sound =
+                ovid_hint(err, "give the parameter another name here; the source can keep its own");
         }
     }
     if (sound)
@@ -90,7 +102,8 @@ static bool bind(struct function *function, struct ovid_value text, struct ovid_
 
 static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach, struct ovid_error *err)
 {
-    static const char *const names[] = {"function", "library", "source", "cflags", "headers", "setup"};
+    static const char *const names[] = {"function", "library", "source",
+                                        "cflags",   "headers", "setup"};
     struct function *function = (struct function *)subject;
     const struct ovid_definition **keys = function->keys;
     struct ovid_prototype prototype;
@@ -110,23 +123,29 @@ static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach, stru
     } else if (!bind(function, keys[FUNCTION]->node->value, &prototype, &target, err)) {
         return false;
     }
-    subject->single_precision = target.result.base == OVID_C_REAL && target.result.size == sizeof(float);
+    subject->single_precision =
+        target.result.base == OVID_C_REAL && target.result.size == sizeof(float);
     for (uint32_t i = 0; i < target.count; i++) {
         const struct ovid_c_type *type = &target.arguments[i].type;
         ovid_reach_name(reach, target.arguments[i].slot);
-        subject->single_precision |= target.result.base != OVID_C_REAL && ovid_is_writable(type) && type->base == OVID_C_REAL && type->size == sizeof(float);
+        subject->single_precision |= target.result.base != OVID_C_REAL && ovid_is_writable(type) &&
+                                     type->base == OVID_C_REAL && type->size == sizeof(float);
     }
     return (!keys[SOURCE] && !keys[SETUP]) || ovid_subject_needs_folder(subject, err);
 }
 
 static ffi_type *ffi_type_of(const struct ovid_c_type *type)
 {
-    ffi_type *const integers[][4] = {{&ffi_type_uint8, &ffi_type_uint16, &ffi_type_uint32, &ffi_type_uint64}, {&ffi_type_sint8, &ffi_type_sint16, &ffi_type_sint32, &ffi_type_sint64}};
+    ffi_type *const integers[][4] = {
+        {&ffi_type_uint8, &ffi_type_uint16, &ffi_type_uint32, &ffi_type_uint64},
+        {&ffi_type_sint8, &ffi_type_sint16, &ffi_type_sint32, &ffi_type_sint64}};
 
     if (type->pointers || type->base == OVID_C_VOID)
         return type->pointers ? &ffi_type_pointer : &ffi_type_void;
     if (type->base == OVID_C_REAL)
-        return type->size == sizeof(float) ? &ffi_type_float : type->size == sizeof(double) ? &ffi_type_double : &ffi_type_longdouble;
+        return type->size == sizeof(float)    ? &ffi_type_float
+               : type->size == sizeof(double) ? &ffi_type_double
+                                              : &ffi_type_longdouble;
     return integers[type->base == OVID_C_SIGNED][__builtin_ctz(type->size)];
 }
 
@@ -143,21 +162,28 @@ static void add_target(struct function *function, struct target *target)
         argument->fence = (struct ovid_fence){.name = argument->name, .next = function->fences};
         function->fences = &argument->fence;
     }
-    ffi_prep_cif(&target->interface, FFI_DEFAULT_ABI, target->count, ffi_type_of(&target->result), types);
+    ffi_prep_cif(&target->interface, FFI_DEFAULT_ABI, target->count, ffi_type_of(&target->result),
+                 types);
     target->next = function->targets;
     function->targets = target;
 }
 
-static bool describe_build(struct function *function, struct ovid_keys *keys, struct ovid_build *build)
+static bool describe_build(struct function *function, struct ovid_keys *keys,
+                           struct ovid_build *build)
 {
     const struct ovid_definition *setup = function->keys[SETUP];
 
     build->folder = function->subject.spec->subject.source->folder;
     build->temporary = function->subject.temporary;
-    return (build->libraries = ovid_key_words(keys, function->keys[LIBRARY], true)) && (build->sources = ovid_key_words(keys, function->keys[SOURCE], true)) && (build->cflags = ovid_key_words(keys, function->keys[CFLAGS], false)) && (build->headers = ovid_key_words(keys, function->keys[HEADERS], true)) && (!setup || (build->setup = ovid_key_word(keys, setup, ovid_key_value(keys, setup))));
+    return (build->libraries = ovid_key_words(keys, function->keys[LIBRARY], true)) &&
+           (build->sources = ovid_key_words(keys, function->keys[SOURCE], true)) &&
+           (build->cflags = ovid_key_words(keys, function->keys[CFLAGS], false)) &&
+           (build->headers = ovid_key_words(keys, function->keys[HEADERS], true)) &&
+           (!setup || (build->setup = ovid_key_word(keys, setup, ovid_key_value(keys, setup))));
 }
 
-static struct target *load_target(struct function *function, struct ovid_keys *keys, struct ovid_value identity)
+static struct target *load_target(struct function *function, struct ovid_keys *keys,
+                                  struct ovid_value identity)
 {
     struct ovid_subject *subject = &function->subject;
     struct target *target = OVID_NEW(&subject->arena, struct target, 1);
@@ -168,8 +194,10 @@ static struct target *load_target(struct function *function, struct ovid_keys *k
 
     if (!describe_build(function, keys, &build))
         return NULL;
-    if (!bind(function, identity.items[FUNCTION], &prototype, target, &err) || !ovid_build_load(&subject->arena, &build, &target->loaded, &blamed, &err)) {
-        ovid_placed(keys->ev, ovid_spec_key(subject->spec, blamed)->node, ovid_raise(keys->ev, OVID_BROKEN, "%s", err.message));
+    if (!bind(function, identity.items[FUNCTION], &prototype, target, &err) ||
+        !ovid_build_load(&subject->arena, &build, &target->loaded, &blamed, &err)) {
+        ovid_placed(keys->ev, ovid_spec_key(subject->spec, blamed)->node,
+                    ovid_raise(keys->ev, OVID_BROKEN, "%s", err.message));
         ovid_advise(keys->ev, "%s", err.hint);
         return NULL;
     }
@@ -179,7 +207,8 @@ static struct target *load_target(struct function *function, struct ovid_keys *k
     return target;
 }
 
-OVID_COLD static struct target *find_target(struct function *function, struct ovid_evaluator *ev, struct ovid_run *run)
+OVID_COLD static struct target *find_target(struct function *function, struct ovid_evaluator *ev,
+                                            struct ovid_run *run)
 {
     struct ovid_keys keys = {.ev = ev, .run = run};
     struct ovid_value values[KEYS], identity = ovid_list(values, KEYS);
@@ -205,12 +234,14 @@ static bool start(struct ovid_subject *subject, struct ovid_error *err)
         return false;
     ovid_fences_watch(&function->fences, subject->pulse);
     ovid_evaluator_init(&ev, subject->spec, NULL);
-    bool started = function->varies || find_target(function, &ev, NULL) || ovid_fault_to_error(&ev.fault, err);
+    bool started =
+        function->varies || find_target(function, &ev, NULL) || ovid_fault_to_error(&ev.fault, err);
     ovid_evaluator_free(&ev);
     return started;
 }
 
-static struct ovid_value make_record(struct ovid_evaluator *ev, const struct target *target, struct ovid_value result)
+static struct ovid_value make_record(struct ovid_evaluator *ev, const struct target *target,
+                                     struct ovid_value result)
 {
     struct ovid_dict *record = ovid_arena_alloc(&ev->arena, sizeof *record);
     uint32_t next = 1;
@@ -223,20 +254,23 @@ static struct ovid_value make_record(struct ovid_evaluator *ev, const struct tar
         if (!ovid_is_writable(&argument->type))
             continue;
         if (argument->passed.pointer && !ovid_fence_intact(argument->passed.pointer))
-            return ovid_raise(ev, OVID_CRASH, "the function wrote before the start of `%s`", argument->name);
+            return ovid_raise(ev, OVID_CRASH, "the function wrote before the start of `%s`",
+                              argument->name);
         bool own_key = next < record->size && record->keys[next].text == argument->name;
         record->values[own_key ? next++ : 0] = ovid_unmarshal_argument(ev, argument);
     }
     return ovid_dict_value(record);
 }
 
-static struct ovid_value call(struct function *function, struct target *target, struct ovid_evaluator *ev, struct ovid_run *run)
+static struct ovid_value call(struct function *function, struct target *target,
+                              struct ovid_evaluator *ev, struct ovid_run *run)
 {
     union ovid_c_value result;
 
     for (uint32_t i = 0; i < target->count; i++) {
         struct ovid_argument *argument = &target->arguments[i];
-        struct ovid_value value = argument->slot == OVID_OUT ? ovid_unset() : ovid_run_value(ev, run, argument->slot);
+        struct ovid_value value =
+            argument->slot == OVID_OUT ? ovid_unset() : ovid_run_value(ev, run, argument->slot);
         if (OVID_UNLIKELY(!ovid_is_set(value)) && argument->slot != OVID_OUT)
             return ev->fault.kind == OVID_OVERFLOW ? ovid_discard(ev, OVID_BY_OVERFLOW) : value;
         if (!ovid_marshal(ev, argument, value))
@@ -245,7 +279,8 @@ static struct ovid_value call(struct function *function, struct target *target, 
     if (!ovid_inside_enter(&function->inside, &function->subject, ev, run))
         return ovid_unset();
     ffi_call(&target->interface, target->loaded.function, &result, target->passed);
-    struct ovid_value out = ovid_inside_leave(&function->inside, &function->subject, ev, run, ovid_unmarshal_result(ev, &target->result, &result));
+    struct ovid_value out = ovid_inside_leave(&function->inside, &function->subject, ev, run,
+                                              ovid_unmarshal_result(ev, &target->result, &result));
     return target->record && ovid_is_set(out) ? make_record(ev, target, out) : out;
 }
 

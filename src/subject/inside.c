@@ -65,29 +65,36 @@ OVID_COLD static void start_measures(struct ovid_inside *inside, unsigned measur
     inside->started[1] = ovid_now();
 }
 
-OVID_COLD static void take_measures(const struct ovid_inside *inside, unsigned measures, struct ovid_run *run)
+OVID_COLD static void take_measures(const struct ovid_inside *inside, unsigned measures,
+                                    struct ovid_run *run)
 {
     struct ovid_buffer status = {0};
 
     run->values[OVID_WALL_TIME] = ovid_float(ovid_now() - inside->started[1]);
-    run->values[OVID_CPU_TIME] = ovid_float(ovid_clock(CLOCK_PROCESS_CPUTIME_ID) - inside->started[0]);
+    run->values[OVID_CPU_TIME] =
+        ovid_float(ovid_clock(CLOCK_PROCESS_CPUTIME_ID) - inside->started[0]);
     if (measures >> OVID_PEAK_MEMORY & 1) {
         ovid_file_read("/proc/self/status", SIZE_MAX, &status);
         const char *peak = strstr(ovid_buffer_text(&status), "VmHWM:");
-        run->values[OVID_PEAK_MEMORY] = peak ? ovid_int(1024 * strtol(peak + strlen("VmHWM:"), NULL, 10)) : ovid_none();
+        run->values[OVID_PEAK_MEMORY] =
+            peak ? ovid_int(1024 * strtol(peak + strlen("VmHWM:"), NULL, 10)) : ovid_none();
     }
     ovid_buffer_free(&status);
 }
 
 static void beat(struct ovid_pulse *pulse)
 {
-    atomic_store_explicit(&pulse->beats, atomic_load_explicit(&pulse->beats, memory_order_relaxed) + 1, memory_order_release);
+    atomic_store_explicit(&pulse->beats,
+                          atomic_load_explicit(&pulse->beats, memory_order_relaxed) + 1,
+                          memory_order_release);
 }
 
-void ovid_inside_set_up(struct ovid_inside *inside, struct ovid_subject *subject, void (*setup)(void))
+void ovid_inside_set_up(struct ovid_inside *inside, struct ovid_subject *subject,
+                        void (*setup)(void))
 {
     const struct ovid_definition *timeout = subject->timeout;
-    double seconds = timeout && ovid_key_is_constant(timeout) ? ovid_as_double(timeout->node->value) : 0;
+    double seconds =
+        timeout && ovid_key_is_constant(timeout) ? ovid_as_double(timeout->node->value) : 0;
 
     subject->pulse->timeout = fmax(seconds, SETUP_SECONDS);
     subject->pulse->ordinal = OVID_IN_SETUP;
@@ -100,9 +107,12 @@ void ovid_inside_set_up(struct ovid_inside *inside, struct ovid_subject *subject
     inside->has_helpers = ovid_children_remain(0);
 }
 
-bool ovid_inside_enter(struct ovid_inside *inside, struct ovid_subject *subject, struct ovid_evaluator *ev, struct ovid_run *run)
+bool ovid_inside_enter(struct ovid_inside *inside, struct ovid_subject *subject,
+                       struct ovid_evaluator *ev, struct ovid_run *run)
 {
-    double timeout = subject->timeout ? ovid_subject_timeout(subject, &(struct ovid_keys){.ev = ev, .run = run}) : OVID_MIN(subject->kind->default_timeout, subject->timeout_cap);
+    double timeout = subject->timeout
+                         ? ovid_subject_timeout(subject, &(struct ovid_keys){.ev = ev, .run = run})
+                         : OVID_MIN(subject->kind->default_timeout, subject->timeout_cap);
 
     if (timeout == 0)
         return false;
@@ -116,7 +126,9 @@ bool ovid_inside_enter(struct ovid_inside *inside, struct ovid_subject *subject,
     return true;
 }
 
-struct ovid_value ovid_inside_leave(struct ovid_inside *inside, struct ovid_subject *subject, struct ovid_evaluator *ev, struct ovid_run *run, struct ovid_value out)
+struct ovid_value ovid_inside_leave(struct ovid_inside *inside, struct ovid_subject *subject,
+                                    struct ovid_evaluator *ev, struct ovid_run *run,
+                                    struct ovid_value out)
 {
     if (OVID_UNLIKELY(!*inside->original))
         _exit(0);
@@ -125,7 +137,8 @@ struct ovid_value ovid_inside_leave(struct ovid_inside *inside, struct ovid_subj
         take_measures(inside, ev->spec->measures, run);
     beat(subject->pulse);
     if (OVID_UNLIKELY(subject->careful) && !ovid_inside_is_tidy(inside))
-        return ovid_raise(ev, OVID_REJECTED, "the function returned but left child processes running");
+        return ovid_raise(ev, OVID_REJECTED,
+                          "the function returned but left child processes running");
     return out;
 }
 

@@ -17,11 +17,15 @@ struct ovid_inside {
 bool ovid_inside_start(struct ovid_inside *inside, struct ovid_error *err);
 
 /* Call once the subject is loaded. `setup` may be NULL. */
-void ovid_inside_set_up(struct ovid_inside *inside, struct ovid_subject *subject, void (*setup)(void));
+void ovid_inside_set_up(struct ovid_inside *inside, struct ovid_subject *subject,
+                        void (*setup)(void));
 
 /* Between these two, a crash or a hang is blamed on `run`. False with a fault. */
-bool ovid_inside_enter(struct ovid_inside *inside, struct ovid_subject *subject, struct ovid_evaluator *ev, struct ovid_run *run);
-struct ovid_value ovid_inside_leave(struct ovid_inside *inside, struct ovid_subject *subject, struct ovid_evaluator *ev, struct ovid_run *run, struct ovid_value out);
+bool ovid_inside_enter(struct ovid_inside *inside, struct ovid_subject *subject,
+                       struct ovid_evaluator *ev, struct ovid_run *run);
+struct ovid_value ovid_inside_leave(struct ovid_inside *inside, struct ovid_subject *subject,
+                                    struct ovid_evaluator *ev, struct ovid_run *run,
+                                    struct ovid_value out);
 
 /* Kills the processes that the subject left; false if there were any. */
 bool ovid_inside_is_tidy(const struct ovid_inside *inside);

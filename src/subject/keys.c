@@ -15,18 +15,25 @@ struct ovid_value ovid_key_value(struct ovid_keys *keys, const struct ovid_defin
 {
     if (ovid_key_is_constant(key))
         return key ? key->node->value : ovid_none();
-    struct ovid_value value = ovid_evaluate_definition(keys->ev, key, keys->run, keys->locals, OVID_KEY_LOCALS);
-    return !ovid_is_set(value) && keys->ev->fault.kind == OVID_OVERFLOW ? ovid_discard(keys->ev, OVID_BY_OVERFLOW) : value;
+    struct ovid_value value =
+        ovid_evaluate_definition(keys->ev, key, keys->run, keys->locals, OVID_KEY_LOCALS);
+    return !ovid_is_set(value) && keys->ev->fault.kind == OVID_OVERFLOW
+               ? ovid_discard(keys->ev, OVID_BY_OVERFLOW)
+               : value;
 }
 
-bool ovid_key_mismatch(struct ovid_keys *keys, const struct ovid_definition *key, const char *wanted, struct ovid_value found)
+bool ovid_key_mismatch(struct ovid_keys *keys, const struct ovid_definition *key,
+                       const char *wanted, struct ovid_value found)
 {
     if (ovid_is_set(found))
-        ovid_placed(keys->ev, key->node, ovid_error(keys->ev, "`%s` takes %s, not %s", key->name, wanted, ovid_show(keys->ev, found)));
+        ovid_placed(keys->ev, key->node,
+                    ovid_error(keys->ev, "`%s` takes %s, not %s", key->name, wanted,
+                               ovid_show(keys->ev, found)));
     return false;
 }
 
-char *ovid_key_word(struct ovid_keys *keys, const struct ovid_definition *key, struct ovid_value value)
+char *ovid_key_word(struct ovid_keys *keys, const struct ovid_definition *key,
+                    struct ovid_value value)
 {
     struct ovid_evaluator *ev = keys->ev;
     size_t start = ev->scratch.size;
@@ -37,7 +44,8 @@ char *ovid_key_word(struct ovid_keys *keys, const struct ovid_definition *key, s
     }
     if (ovid_is_string(value) && !(value.size && memchr(value.text, 0, value.size)))
         return ovid_arena_copy(&ev->arena, value.text, value.size);
-    ovid_key_mismatch(keys, key, ovid_is_string(value) ? "text without NUL" : "text and numbers", value);
+    ovid_key_mismatch(keys, key, ovid_is_string(value) ? "text without NUL" : "text and numbers",
+                      value);
     if (value.type == OVID_LIST)
         ovid_advise(ev, "spread a list with `*`, or join it into text");
     return NULL;
@@ -51,7 +59,8 @@ char **ovid_key_words(struct ovid_keys *keys, const struct ovid_definition *key,
     if (list.type != OVID_LIST) {
         ovid_key_mismatch(keys, key, single ? "text or a list" : "a list", value);
         if (value.type == OVID_TEXT)
-            ovid_advise(keys->ev, "no shell splits it: give each word by itself, as in [\"sort\", \"-n\"]");
+            ovid_advise(keys->ev,
+                        "no shell splits it: give each word by itself, as in [\"sort\", \"-n\"]");
         return NULL;
     }
     char **words = OVID_NEW(&keys->ev->arena, char *, list.size + 1);
@@ -63,19 +72,26 @@ char **ovid_key_words(struct ovid_keys *keys, const struct ovid_definition *key,
     return words;
 }
 
-struct ovid_value ovid_key_content(struct ovid_keys *keys, const struct ovid_definition *key, struct ovid_value value)
+struct ovid_value ovid_key_content(struct ovid_keys *keys, const struct ovid_definition *key,
+                                   struct ovid_value value)
 {
     if (ovid_is_string(value) || value.type == OVID_NONE)
         return value.type == OVID_NONE ? ovid_string("") : value;
     ovid_key_mismatch(keys, key, "text or bytes", value);
-    return ovid_is_set(value) ? ovid_advise(keys->ev, "write it out with `lines`, `to_json`, `to_csv` or an f-string") : value;
+    return ovid_is_set(value)
+               ? ovid_advise(keys->ev,
+                             "write it out with `lines`, `to_json`, `to_csv` or an f-string")
+               : value;
 }
 
 struct ovid_value ovid_key_dict(struct ovid_keys *keys, const struct ovid_definition *key)
 {
     struct ovid_value value = ovid_key_value(keys, key);
 
-    return value.type == OVID_DICT || value.type == OVID_NONE || ovid_key_mismatch(keys, key, "a dict", value) ? value : ovid_unset();
+    return value.type == OVID_DICT || value.type == OVID_NONE ||
+                   ovid_key_mismatch(keys, key, "a dict", value)
+               ? value
+               : ovid_unset();
 }
 
 char **ovid_key_environment(struct ovid_keys *keys, const struct ovid_definition *key)
@@ -95,7 +111,8 @@ char **ovid_key_environment(struct ovid_keys *keys, const struct ovid_definition
             continue;
         const char *name = ovid_key_word(keys, key, changes.dict->keys[i]);
         const char *value = name ? ovid_key_word(keys, key, changes.dict->values[i]) : NULL;
-        if (!value || (strchr(name, '=') && !ovid_key_mismatch(keys, key, "names without `=`", changes.dict->keys[i])))
+        if (!value || (strchr(name, '=') &&
+                       !ovid_key_mismatch(keys, key, "names without `=`", changes.dict->keys[i])))
             return NULL;
         OVID_APPEND(arena, env, count, ovid_arena_printf(arena, "%s=%s", name, value));
     }
@@ -108,14 +125,18 @@ const char *ovid_key_folder(struct ovid_keys *keys, const struct ovid_definition
     if (!key)
         return keys->ev->spec->subject.source->folder;
     const char *name = ovid_key_word(keys, key, ovid_key_value(keys, key));
-    const char *folder = name ? ovid_path_join(&keys->ev->arena, key->place.source->folder, name) : NULL;
+    const char *folder =
+        name ? ovid_path_join(&keys->ev->arena, key->place.source->folder, name) : NULL;
     if (!folder || access(ovid_path_join(&keys->ev->arena, folder, "."), X_OK) == 0)
         return folder;
-    ovid_placed(keys->ev, key->node, ovid_raise(keys->ev, OVID_BROKEN, "cannot work in %s: %s", folder, strerror(errno)));
+    ovid_placed(
+        keys->ev, key->node,
+        ovid_raise(keys->ev, OVID_BROKEN, "cannot work in %s: %s", folder, strerror(errno)));
     return NULL;
 }
 
-struct ovid_value ovid_key_accepts(struct ovid_keys *keys, const struct ovid_definition *key, int status, bool otherwise)
+struct ovid_value ovid_key_accepts(struct ovid_keys *keys, const struct ovid_definition *key,
+                                   int status, bool otherwise)
 {
     struct ovid_value accepted = ovid_key_value(keys, key);
 
@@ -127,9 +148,12 @@ struct ovid_value ovid_key_accepts(struct ovid_keys *keys, const struct ovid_def
     return ovid_unset();
 }
 
-struct ovid_value ovid_key_output(struct ovid_keys *keys, const struct ovid_definition *key, struct ovid_value otherwise)
+struct ovid_value ovid_key_output(struct ovid_keys *keys, const struct ovid_definition *key,
+                                  struct ovid_value otherwise)
 {
-    struct ovid_value out = key ? ovid_evaluate_definition(keys->ev, key, keys->run, keys->locals, OVID_KEY_LOCALS) : otherwise;
+    struct ovid_value out =
+        key ? ovid_evaluate_definition(keys->ev, key, keys->run, keys->locals, OVID_KEY_LOCALS)
+            : otherwise;
 
     if (!ovid_is_set(out))
         keys->ev->fault.kind = OVID_REJECTED;
@@ -138,14 +162,16 @@ struct ovid_value ovid_key_output(struct ovid_keys *keys, const struct ovid_defi
 
 double ovid_subject_timeout(const struct ovid_subject *subject, struct ovid_keys *keys)
 {
-    struct ovid_value seconds = subject->timeout ? ovid_key_value(keys, subject->timeout) : ovid_float(subject->kind->default_timeout);
+    struct ovid_value seconds = subject->timeout ? ovid_key_value(keys, subject->timeout)
+                                                 : ovid_float(subject->kind->default_timeout);
 
     if (!ovid_is_duration(seconds))
         return ovid_key_mismatch(keys, subject->timeout, "a number of seconds above 0", seconds);
     return OVID_MIN(ovid_as_double(seconds), subject->timeout_cap);
 }
 
-const char *ovid_key_program(struct ovid_keys *keys, const struct ovid_definition *key, const char *name, const char *folder, char *const *env)
+const char *ovid_key_program(struct ovid_keys *keys, const struct ovid_definition *key,
+                             const char *name, const char *folder, char *const *env)
 {
     struct ovid_evaluator *ev = keys->ev;
     const char *home = ev->spec->subject.source->folder, *search_path = NULL;
@@ -154,9 +180,13 @@ const char *ovid_key_program(struct ovid_keys *keys, const struct ovid_definitio
         if (strncmp(*env, "PATH=", 5) == 0)
             search_path = *env + 5;
     const char *path = ovid_find_program(&ev->arena, name, folder, search_path);
-    if (path || (errno == ENOENT && (path = ovid_find_program(&ev->arena, name, home, search_path))))
+    if (path ||
+        (errno == ENOENT && (path = ovid_find_program(&ev->arena, name, home, search_path))))
         return path;
-    ovid_placed(ev, key->node, ovid_raise(ev, OVID_BROKEN, "cannot run `%s`: %s", name, errno == ENOENT && !strchr(name, '/') ? "it is not on the PATH" : strerror(errno)));
+    ovid_placed(ev, key->node,
+                ovid_raise(ev, OVID_BROKEN, "cannot run `%s`: %s", name,
+                           errno == ENOENT && !strchr(name, '/') ? "it is not on the PATH"
+                                                                 : strerror(errno)));
     if (errno == EACCES)
         ovid_advise(ev, "make it executable with chmod +x, or name its interpreter first");
     else if (strchr(name, ' '))
@@ -176,8 +206,11 @@ void ovid_quote_output(struct ovid_evaluator *ev, const char *label, struct ovid
         output.size--;
     if (!output.size)
         return;
-    size_t from = output.size > QUOTED_SIZE ? ovid_utf8_boundary(output.text, output.size - QUOTED_SIZE) : 0;
-    ev->fault.message = ovid_arena_printf(&ev->arena, "%s\n%s:\n%s%.*s", ev->fault.message, label, from ? "..." : "", (int)(output.size - from), output.text + from);
+    size_t from =
+        output.size > QUOTED_SIZE ? ovid_utf8_boundary(output.text, output.size - QUOTED_SIZE) : 0;
+    ev->fault.message =
+        ovid_arena_printf(&ev->arena, "%s\n%s:\n%s%.*s", ev->fault.message, label,
+                          from ? "..." : "", (int)(output.size - from), output.text + from);
 }
 
 bool ovid_subject_needs_folder(struct ovid_subject *subject, struct ovid_error *err)

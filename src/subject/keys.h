@@ -28,16 +28,19 @@ static inline bool ovid_is_duration(struct ovid_value value)
 struct ovid_value ovid_key_value(struct ovid_keys *keys, const struct ovid_definition *key);
 
 /* Fails with "`key` must be `wanted`, not `found`". Returns false. */
-bool ovid_key_mismatch(struct ovid_keys *keys, const struct ovid_definition *key, const char *wanted, struct ovid_value found);
+bool ovid_key_mismatch(struct ovid_keys *keys, const struct ovid_definition *key,
+                       const char *wanted, struct ovid_value found);
 
 /* Text or a number as a C string; NULL for anything else, or text that holds a NUL. */
-char *ovid_key_word(struct ovid_keys *keys, const struct ovid_definition *key, struct ovid_value value);
+char *ovid_key_word(struct ovid_keys *keys, const struct ovid_definition *key,
+                    struct ovid_value value);
 
 /* A list of words, ending in NULL. `single` also takes one word alone. */
 char **ovid_key_words(struct ovid_keys *keys, const struct ovid_definition *key, bool single);
 
 /* Text or bytes; empty for a key that is not given. */
-struct ovid_value ovid_key_content(struct ovid_keys *keys, const struct ovid_definition *key, struct ovid_value value);
+struct ovid_value ovid_key_content(struct ovid_keys *keys, const struct ovid_definition *key,
+                                   struct ovid_value value);
 
 /* A dict, or None. */
 struct ovid_value ovid_key_dict(struct ovid_keys *keys, const struct ovid_definition *key);
@@ -49,16 +52,19 @@ char **ovid_key_environment(struct ovid_keys *keys, const struct ovid_definition
 const char *ovid_key_folder(struct ovid_keys *keys, const struct ovid_definition *key);
 
 /* Whether the key's list holds `status`; `otherwise` if there is no key. A bool, or unset. */
-struct ovid_value ovid_key_accepts(struct ovid_keys *keys, const struct ovid_definition *key, int status, bool otherwise);
+struct ovid_value ovid_key_accepts(struct ovid_keys *keys, const struct ovid_definition *key,
+                                   int status, bool otherwise);
 
 /* The run's `out`: the key's value, or `otherwise`. An error here is the subject's. */
-struct ovid_value ovid_key_output(struct ovid_keys *keys, const struct ovid_definition *key, struct ovid_value otherwise);
+struct ovid_value ovid_key_output(struct ovid_keys *keys, const struct ovid_definition *key,
+                                  struct ovid_value otherwise);
 
 /* Seconds; 0 with a fault. */
 double ovid_subject_timeout(const struct ovid_subject *subject, struct ovid_keys *keys);
 
 /* Finds a program as the spec's author would expect. NULL with a fault. */
-const char *ovid_key_program(struct ovid_keys *keys, const struct ovid_definition *key, const char *name, const char *folder, char *const *env);
+const char *ovid_key_program(struct ovid_keys *keys, const struct ovid_definition *key,
+                             const char *name, const char *folder, char *const *env);
 
 /* Adds the end of what the subject wrote to the fault's message. */
 void ovid_quote_output(struct ovid_evaluator *ev, const char *label, struct ovid_value output);
@@ -67,7 +73,8 @@ void ovid_quote_output(struct ovid_evaluator *ev, const char *label, struct ovid
 bool ovid_subject_needs_folder(struct ovid_subject *subject, struct ovid_error *err);
 
 /* Ends the run with `out`, or with the fault if that is unset. */
-static inline void ovid_run_end(struct ovid_evaluator *ev, struct ovid_run *run, struct ovid_value out)
+static inline void ovid_run_end(struct ovid_evaluator *ev, struct ovid_run *run,
+                                struct ovid_value out)
 {
     if (OVID_LIKELY(ovid_is_set(out)))
         ovid_run_finish(ev, run, out);

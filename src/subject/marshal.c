@@ -4,11 +4,14 @@
 #include <float.h>
 #include <math.h>
 
-OVID_COLD static bool refuse(struct ovid_evaluator *ev, const struct ovid_argument *argument, const char *wanted, struct ovid_value value)
+OVID_COLD static bool refuse(struct ovid_evaluator *ev, const struct ovid_argument *argument,
+                             const char *wanted, struct ovid_value value)
 {
-    ovid_error(ev, "the C parameter `%s` takes %s, not %s", argument->name, wanted, ovid_show(ev, value));
+    ovid_error(ev, "the C parameter `%s` takes %s, not %s", argument->name, wanted,
+               ovid_show(ev, value));
     if (value.type == OVID_FLOAT)
-        ovid_advise(ev, "draw it with `integers`, divide with `//`, or convert it with `int` or `round`");
+        ovid_advise(
+            ev, "draw it with `integers`, divide with `//`, or convert it with `int` or `round`");
     ev->fault.place = ev->spec->names[argument->slot].place;
     return false;
 }
@@ -21,7 +24,8 @@ static bool misfit(struct ovid_evaluator *ev)
 
 #define STORE(c_type, number) (*(c_type *)into = (c_type)(number), true)
 
-static bool store_real(struct ovid_evaluator *ev, const struct ovid_argument *argument, struct ovid_value value, void *into)
+static bool store_real(struct ovid_evaluator *ev, const struct ovid_argument *argument,
+                       struct ovid_value value, void *into)
 {
     double number = ovid_as_double(value);
 
@@ -47,7 +51,8 @@ static struct range range_of(const struct ovid_c_type *type)
     return (struct range){0, type->base == OVID_C_BOOL ? 1 : top};
 }
 
-static bool store(struct ovid_evaluator *ev, const struct ovid_argument *argument, struct ovid_value value, void *into)
+static bool store(struct ovid_evaluator *ev, const struct ovid_argument *argument,
+                  struct ovid_value value, void *into)
 {
     if (argument->type.base == OVID_C_REAL)
         return store_real(ev, argument, value, into);
@@ -77,9 +82,14 @@ static struct ovid_value load(const struct ovid_c_type *type, const void *from)
     bool sign = type->base == OVID_C_SIGNED;
 
     if (type->base == OVID_C_REAL)
-        return ovid_float(type->size == sizeof(double) ? *(const double *)from : type->size == sizeof(float) ? *(const float *)from : (double)*(const long double *)from);
+        return ovid_float(type->size == sizeof(double)  ? *(const double *)from
+                          : type->size == sizeof(float) ? *(const float *)from
+                                                        : (double)*(const long double *)from);
     switch (type->size) {
-    case 1: return type->base == OVID_C_BOOL ? ovid_bool(*(const uint8_t *)from) : ovid_int(sign ? *(const int8_t *)from : *(const uint8_t *)from);
+    case 1:
+        return type->base == OVID_C_BOOL
+                   ? ovid_bool(*(const uint8_t *)from)
+                   : ovid_int(sign ? *(const int8_t *)from : *(const uint8_t *)from);
     case 2: return ovid_int(sign ? *(const int16_t *)from : *(const uint16_t *)from);
     case 4: return ovid_int(sign ? *(const int32_t *)from : (int64_t) * (const uint32_t *)from);
     default: return sign ? ovid_int(*(const int64_t *)from) : ovid_integer(*(const uint64_t *)from);
@@ -94,7 +104,8 @@ static char *take(struct ovid_evaluator *ev, struct ovid_argument *argument, siz
     return argument->passed.pointer;
 }
 
-static bool store_items(struct ovid_evaluator *ev, struct ovid_argument *argument, struct ovid_value list)
+static bool store_items(struct ovid_evaluator *ev, struct ovid_argument *argument,
+                        struct ovid_value list)
 {
     size_t size = argument->type.size;
     char *memory = take(ev, argument, list.size * size);
@@ -105,7 +116,9 @@ static bool store_items(struct ovid_evaluator *ev, struct ovid_argument *argumen
     argument->count = list.size;
     /* Most arrays are of these two types. */
     if (argument->type.base == OVID_C_SIGNED && size == sizeof(int32_t))
-        for (; i < list.size && list.items[i].type == OVID_INT && list.items[i].i == (int32_t)list.items[i].i; i++)
+        for (; i < list.size && list.items[i].type == OVID_INT &&
+               list.items[i].i == (int32_t)list.items[i].i;
+             i++)
             ((int32_t *)memory)[i] = (int32_t)list.items[i].i;
     if (argument->type.base == OVID_C_REAL && size == sizeof(double))
         for (; i < list.size && list.items[i].type == OVID_FLOAT; i++)
@@ -117,18 +130,21 @@ static bool store_items(struct ovid_evaluator *ev, struct ovid_argument *argumen
 }
 
 /* Zeros after `content`, up to the declared length or one element. */
-static bool store_bytes(struct ovid_evaluator *ev, struct ovid_argument *argument, struct ovid_value content)
+static bool store_bytes(struct ovid_evaluator *ev, struct ovid_argument *argument,
+                        struct ovid_value content)
 {
     argument->count = OVID_MAX(content.size + (content.type != OVID_BYTES), argument->type.length);
     size_t size = (size_t)argument->count * argument->type.size;
     char *memory = take(ev, argument, size);
 
     if (memory)
-        memset(mempcpy(memory, content.size ? content.text : "", content.size), 0, size - content.size);
+        memset(mempcpy(memory, content.size ? content.text : "", content.size), 0,
+               size - content.size);
     return memory;
 }
 
-static bool store_texts(struct ovid_evaluator *ev, struct ovid_argument *argument, struct ovid_value list)
+static bool store_texts(struct ovid_evaluator *ev, struct ovid_argument *argument,
+                        struct ovid_value list)
 {
     const char **texts = (const char **)take(ev, argument, (list.size + 1) * sizeof *texts);
 
@@ -140,7 +156,8 @@ static bool store_texts(struct ovid_evaluator *ev, struct ovid_argument *argumen
     return texts;
 }
 
-bool ovid_marshal(struct ovid_evaluator *ev, struct ovid_argument *argument, struct ovid_value value)
+bool ovid_marshal(struct ovid_evaluator *ev, struct ovid_argument *argument,
+                  struct ovid_value value)
 {
     const struct ovid_c_type *type = &argument->type;
 
@@ -152,21 +169,30 @@ bool ovid_marshal(struct ovid_evaluator *ev, struct ovid_argument *argument, str
         return true;
     }
     if (type->pointers > 1)
-        return value.type <= OVID_NONE || value.type == OVID_LIST ? store_texts(ev, argument, value) : refuse(ev, argument, "a list of text", value);
+        return value.type <= OVID_NONE || value.type == OVID_LIST
+                   ? store_texts(ev, argument, value)
+                   : refuse(ev, argument, "a list of text", value);
     if (!ovid_is_set(value)) {
         argument->shape = type->is_char ? OVID_TEXT : type->length ? OVID_LIST : OVID_INT;
         return store_bytes(ev, argument, value);
     }
     if (ovid_is_string(value) && type->size == 1)
         return store_bytes(ev, argument, value);
-    if (type->base == OVID_C_VOID || !(value.type == OVID_LIST || (ovid_is_number(value) && !type->is_char)))
-        return refuse(ev, argument, type->is_char ? "text" : type->base == OVID_C_VOID ? "text or bytes" : "a list or a number", value);
+    if (type->base == OVID_C_VOID ||
+        !(value.type == OVID_LIST || (ovid_is_number(value) && !type->is_char)))
+        return refuse(ev, argument,
+                      type->is_char               ? "text"
+                      : type->base == OVID_C_VOID ? "text or bytes"
+                                                  : "a list or a number",
+                      value);
     if (value.type == OVID_LIST ? value.size < type->length : type->length > 1)
-        return refuse(ev, argument, ovid_arena_printf(&ev->arena, "at least %u items", type->length), value);
+        return refuse(ev, argument,
+                      ovid_arena_printf(&ev->arena, "at least %u items", type->length), value);
     return store_items(ev, argument, value.type == OVID_LIST ? value : ovid_list(&value, 1));
 }
 
-struct ovid_value ovid_unmarshal_argument(struct ovid_evaluator *ev, const struct ovid_argument *argument)
+struct ovid_value ovid_unmarshal_argument(struct ovid_evaluator *ev,
+                                          const struct ovid_argument *argument)
 {
     const struct ovid_c_type type = argument->type;
     const char *memory = argument->passed.pointer;
@@ -175,7 +201,8 @@ struct ovid_value ovid_unmarshal_argument(struct ovid_evaluator *ev, const struc
     if (argument->shape == OVID_NONE)
         return ovid_none();
     if (argument->shape == OVID_TEXT || argument->shape == OVID_BYTES) {
-        struct ovid_value text = ovid_text_copy(&ev->arena, memory, argument->shape == OVID_TEXT ? strnlen(memory, count) : count);
+        struct ovid_value text = ovid_text_copy(
+            &ev->arena, memory, argument->shape == OVID_TEXT ? strnlen(memory, count) : count);
         text.type = argument->shape;
         return text;
     }
@@ -191,7 +218,8 @@ struct ovid_value ovid_unmarshal_argument(struct ovid_evaluator *ev, const struc
     return ovid_list(items, count);
 }
 
-struct ovid_value ovid_unmarshal_result(struct ovid_evaluator *ev, const struct ovid_c_type *type, const union ovid_c_value *result)
+struct ovid_value ovid_unmarshal_result(struct ovid_evaluator *ev, const struct ovid_c_type *type,
+                                        const union ovid_c_value *result)
 {
     _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "libffi widens small results");
 
@@ -205,6 +233,7 @@ struct ovid_value ovid_unmarshal_result(struct ovid_evaluator *ev, const struct 
         return load(type, result->pointer);
     size_t size = strnlen(result->pointer, OVID_MAX_TEXT + 1);
     if (size > OVID_MAX_TEXT)
-        return ovid_raise(ev, OVID_REJECTED, "the function returned more than %d MiB of text", OVID_MAX_TEXT >> 20);
+        return ovid_raise(ev, OVID_REJECTED, "the function returned more than %d MiB of text",
+                          OVID_MAX_TEXT >> 20);
     return ovid_text_copy(&ev->arena, result->pointer, size);
 }

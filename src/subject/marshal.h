@@ -30,12 +30,15 @@ static inline bool ovid_is_writable(const struct ovid_c_type *type)
 
 /* Sets `passed`. An unset value stands for an unbound pointer. False with a fault: a discard for
  * a number that does not fit. */
-bool ovid_marshal(struct ovid_evaluator *ev, struct ovid_argument *argument, struct ovid_value value);
+bool ovid_marshal(struct ovid_evaluator *ev, struct ovid_argument *argument,
+                  struct ovid_value value);
 
 /* What a writable pointer holds after the call. */
-struct ovid_value ovid_unmarshal_argument(struct ovid_evaluator *ev, const struct ovid_argument *argument);
+struct ovid_value ovid_unmarshal_argument(struct ovid_evaluator *ev,
+                                          const struct ovid_argument *argument);
 
 /* As libffi leaves it. Follows a pointer, so it may crash. */
-struct ovid_value ovid_unmarshal_result(struct ovid_evaluator *ev, const struct ovid_c_type *type, const union ovid_c_value *result);
+struct ovid_value ovid_unmarshal_result(struct ovid_evaluator *ev, const struct ovid_c_type *type,
+                                        const union ovid_c_value *result);
 
 #endif

@@ -11,14 +11,16 @@
 
 static const struct ovid_subject_kind *const kinds[] = {&ovid_function_kind, &ovid_command_kind};
 
-static const struct ovid_subject_kind *find_kind(const struct ovid_spec *spec, struct ovid_error *err)
+static const struct ovid_subject_kind *find_kind(const struct ovid_spec *spec,
+                                                 struct ovid_error *err)
 {
     const struct ovid_subject_kind *found = NULL;
 
     for (size_t i = 0; i < OVID_COUNT(kinds); i++) {
         const struct ovid_definition *key = ovid_spec_key(spec, kinds[i]->key);
         if (key && found) {
-            ovid_fail_at(err, key->place, "a subject is either a `%s` or a `%s`", found->key, key->name);
+            ovid_fail_at(err, key->place, "a subject is either a `%s` or a `%s`", found->key,
+                         key->name);
             return NULL;
         }
         found = key ? kinds[i] : found;
@@ -29,7 +31,8 @@ static const struct ovid_subject_kind *find_kind(const struct ovid_spec *spec, s
         ovid_fail_at(err, spec->subject, "the subject does not say what to run");
     else
         ovid_fail(err, "%s has no subject", spec->source->path);
-    ovid_hint(err, "write subject { command = [\"./program\"] } or subject { function = \"double f(double x)\" ... }");
+    ovid_hint(err, "write subject { command = [\"./program\"] } or subject { function = \"double "
+                   "f(double x)\" ... }");
     for (uint32_t i = 0; i < spec->key_count; i++) {
         struct ovid_suggestion suggestion = {.typed = spec->keys[i].name};
         for (size_t j = 0; j < OVID_COUNT(kinds); j++)
@@ -41,15 +44,18 @@ static const struct ovid_subject_kind *find_kind(const struct ovid_spec *spec, s
     return NULL;
 }
 
-static bool check_key(const struct ovid_subject_kind *kind, const struct ovid_definition *key, struct ovid_error *err)
+static bool check_key(const struct ovid_subject_kind *kind, const struct ovid_definition *key,
+                      struct ovid_error *err)
 {
     static const char *const locals[] = OVID_KEY_LOCAL_NAMES;
     struct ovid_suggestion suggestion = {.typed = key->name};
     unsigned foreign = key->key_locals & ~kind->output_locals;
 
     if (foreign)
-        return ovid_fail_at(err, key->place, "a `%s` subject has no `%s`", kind->key, locals[__builtin_ctz(foreign)]);
-    if (strcmp(key->name, kind->key) == 0 || ovid_is_one_of(key->name, kind->further_keys) || ovid_is_one_of(key->name, COMMON_KEYS))
+        return ovid_fail_at(err, key->place, "a `%s` subject has no `%s`", kind->key,
+                            locals[__builtin_ctz(foreign)]);
+    if (strcmp(key->name, kind->key) == 0 || ovid_is_one_of(key->name, kind->further_keys) ||
+        ovid_is_one_of(key->name, COMMON_KEYS))
         return true;
     ovid_fail_at(err, key->place, "a `%s` subject has no key `%s`", kind->key, key->name);
     ovid_hint(err, "its keys are: %s %s", kind->further_keys, COMMON_KEYS);
@@ -61,9 +67,11 @@ static bool check_key(const struct ovid_subject_kind *kind, const struct ovid_de
 static bool read_common_keys(struct ovid_subject *subject, struct ovid_error *err)
 {
     const struct ovid_definition *stochastic = ovid_spec_key(subject->spec, "stochastic");
-    const struct ovid_definition *timeout = subject->timeout = ovid_spec_key(subject->spec, "timeout");
+    const struct ovid_definition *timeout = subject->timeout =
+        ovid_spec_key(subject->spec, "timeout");
 
-    if (stochastic && !(ovid_key_is_constant(stochastic) && stochastic->node->value.type == OVID_BOOL))
+    if (stochastic &&
+        !(ovid_key_is_constant(stochastic) && stochastic->node->value.type == OVID_BOOL))
         return ovid_fail_at(err, stochastic->node->place, "`stochastic` is True or False");
     subject->stochastic = stochastic && stochastic->node->value.i;
     if (timeout && ovid_key_is_constant(timeout) && !ovid_is_duration(timeout->node->value))
@@ -82,7 +90,8 @@ static bool prepare(struct ovid_subject *subject, struct ovid_error *err)
         sound = check_key(subject->kind, &spec->keys[i], err);
         ovid_reach_node(&reach, spec->keys[i].node);
     }
-    sound = sound && read_common_keys(subject, err) && subject->kind->prepare(subject, &reach, err) && ovid_check_changes(spec, &reach, err);
+    sound = sound && read_common_keys(subject, err) &&
+            subject->kind->prepare(subject, &reach, err) && ovid_check_changes(spec, &reach, err);
     ovid_reach_free(&reach);
     return sound;
 }
@@ -94,7 +103,12 @@ struct ovid_subject *ovid_subject_new(const struct ovid_spec *spec, struct ovid_
     if (!kind)
         return NULL;
     struct ovid_subject *subject = ovid_alloc(kind->size);
-    *subject = (struct ovid_subject){.runner = kind->runner, .kind = kind, .spec = spec, .window = 1, .timeout_cap = INFINITY};
+    *subject = (struct ovid_subject){.runner = kind->runner,
+                                     .kind = kind,
+                                     .spec = spec,
+                                     .window = 1,
+                                     .at_once = 1,
+                                     .timeout_cap = INFINITY};
     if (prepare(subject, err))
         return subject;
     ovid_subject_free(subject);

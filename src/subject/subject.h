@@ -28,6 +28,8 @@ struct ovid_subject {
     const struct ovid_definition *timeout;
     const char *temporary; /* a folder that all workers share, or NULL */
     unsigned window;       /* groups that a worker should keep in flight */
+    unsigned at_once;      /* of those, how many the subject works on side by side */
+    bool saturated;        /* enough is waiting to be sent: start no more groups for now */
     bool stochastic, single_precision;
 
     /* The worker's to set. */

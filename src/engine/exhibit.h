@@ -1,0 +1,14 @@
+/* exhibit.h: a group as users see it, copied out of its evaluator and with secrets hidden. */
+#ifndef OVID_ENGINE_EXHIBIT_H
+#define OVID_ENGINE_EXHIBIT_H
+
+#include "engine/group.h"
+
+/* Its runs, locals and seed; and, if it failed, why. */
+struct ovid_counterexample *ovid_exhibit(struct ovid_group *group, struct ovid_arena *arena);
+
+/* A mend for a violation that may only be rounding, or NULL. `worst` may be NULL. */
+const char *ovid_rounding_hint(const struct ovid_sides *sides, const struct ovid_sides *worst,
+                               struct ovid_arena *arena);
+
+#endif

@@ -1,0 +1,256 @@
+#include "engine/investigate.h"
+
+#include "base/clock.h"
+#include "engine/exhibit.h"
+#include "engine/replay.h"
+#include "engine/shrink/shrink.h"
+#include "value/compare.h"
+
+enum { MOST_RERUNS = 5, PROBES_INSIDE = 200, PROBES_OUTSIDE = 20, TIMEOUT_FACTOR = 10 };
+#define SHORTEST_TIMEOUT 0.1
+#define CHEAP_RUN 0.1
+
+/* Shrinking must not slip from one failure to another. */
+struct signature {
+    enum ovid_outcome outcome;
+    enum ovid_fault_kind fault;
+    uint32_t where;
+};
+
+struct inquiry {
+    struct ovid_trial trial;
+    struct ovid_replay replay;
+    const struct ovid_settings *settings;
+    struct ovid_arena *arena;
+    struct ovid_finding *finding;
+    struct ovid_counterexample *first;
+    struct ovid_record original;
+    struct signature signature;
+    double deadline;
+    bool isolate; /* a fresh process for each attempt */
+};
+
+static struct signature signature_of(const struct ovid_group *group)
+{
+    const struct ovid_fault *fault = &group->ev.fault;
+
+    if (group->outcome != OVID_FAULTED)
+        return (struct signature){group->outcome, OVID_NO_FAULT, group->next};
+    return (struct signature){group->outcome, fault->kind,
+                              fault->place.source ? fault->place.start : 0};
+}
+
+static bool fails_alike(const struct inquiry *inquiry)
+{
+    struct signature found = signature_of(&inquiry->replay.group), wanted = inquiry->signature;
+
+    return !inquiry->replay.gave_up && found.outcome == wanted.outcome &&
+           found.fault == wanted.fault && found.where == wanted.where;
+}
+
+static bool rerun(struct inquiry *inquiry, const struct ovid_record *script)
+{
+    ovid_worker_stop(&inquiry->replay.worker);
+    ovid_replay(&inquiry->replay, inquiry->first->group, script);
+    return fails_alike(inquiry);
+}
+
+static bool same_outputs(const struct ovid_counterexample *a, const struct ovid_counterexample *b)
+{
+    for (uint32_t i = 0; i < a->run_count && i < b->run_count; i++)
+        if (ovid_is_set(a->runs[i].out) && ovid_is_set(b->runs[i].out) &&
+            !ovid_alike(a->runs[i].out, b->runs[i].out, OVID_IDENTICAL))
+            return false;
+    return true;
+}
+
+/* Once is enough for a failure that comes back just as it was. */
+static void test_stability(struct inquiry *inquiry)
+{
+    struct ovid_counterexample *first = inquiry->first;
+
+    do {
+        bool failed = rerun(inquiry, &inquiry->original);
+        if (inquiry->replay.gave_up)
+            return;
+        struct ovid_counterexample *again = ovid_exhibit(&inquiry->replay.group, inquiry->arena);
+        first->reruns++;
+        first->failed_reruns += failed;
+        first->outputs_vary |= !same_outputs(first, again);
+        if (failed) /* only a rerun keeps what a function printed */
+            first->message = again->message;
+    } while ((first->outputs_vary || first->failed_reruns < first->reruns ||
+              inquiry->replay.engine->subject->spec->measures) &&
+             first->reruns < MOST_RERUNS && ovid_now() < inquiry->deadline);
+}
+
+/* A hang met on the way must not use up the time, so runs get little more than the slowest took. */
+static void hurry(struct inquiry *inquiry)
+{
+    inquiry->replay.deadline = inquiry->deadline;
+    inquiry->replay.timeout_cap = fmax(SHORTEST_TIMEOUT, TIMEOUT_FACTOR * inquiry->replay.slowest);
+}
+
+static void take_time(struct inquiry *inquiry)
+{
+    inquiry->replay.deadline = inquiry->replay.timeout_cap = INFINITY;
+}
+
+static enum ovid_attempt attempt(struct ovid_trial *trial, const struct ovid_record *script)
+{
+    struct inquiry *inquiry = (struct inquiry *)trial;
+
+    if (ovid_now() > inquiry->deadline || ovid_interrupted(inquiry->settings))
+        return OVID_OUT_OF_TIME;
+    if (inquiry->isolate)
+        ovid_worker_stop(&inquiry->replay.worker);
+    else
+        hurry(inquiry);
+    ovid_replay(&inquiry->replay, inquiry->first->group, script);
+    inquiry->first->shrink_attempts++;
+    ovid_notify(inquiry->settings, OVID_SHRINKING, inquiry->finding);
+    return inquiry->replay.gave_up ? OVID_OUT_OF_TIME
+           : fails_alike(inquiry)  ? OVID_STILL_FAILS
+                                   : OVID_NO_LONGER_FAILS;
+}
+
+/* NULL if it finds nothing smaller that also fails in a fresh process with the full timeout. */
+static struct ovid_counterexample *shrink(struct inquiry *inquiry, bool *vanished)
+{
+    struct ovid_record best = {0};
+    struct ovid_counterexample *shrunk = NULL;
+
+    ovid_record_copy(&best, &inquiry->original);
+    inquiry->replay.deadline = inquiry->deadline;
+    struct ovid_shrunk result = ovid_shrink(&inquiry->trial, &best);
+    inquiry->first->shrink_cut_short = result.cut_short;
+    take_time(inquiry);
+    if (result.smaller && rerun(inquiry, &best))
+        shrunk = ovid_exhibit(&inquiry->replay.group, inquiry->arena);
+    *vanished = result.smaller && !shrunk && !inquiry->replay.gave_up;
+    ovid_record_free(&best);
+    return shrunk;
+}
+
+/* The first failure says little of how wrong the subject can be, so a few more groups are tried. */
+static const struct ovid_counterexample *find_worst(struct inquiry *inquiry)
+{
+    struct ovid_replay *replay = &inquiry->replay;
+    const struct ovid_counterexample *worst = inquiry->first;
+    unsigned probes = replay->slowest > CHEAP_RUN || inquiry->settings->groups == 1 ? 0
+                      : replay->engine->subject->kind->is_tidy                      ? PROBES_INSIDE
+                                                               : PROBES_OUTSIDE;
+
+    hurry(inquiry);
+    for (unsigned i = 1;
+         i <= probes && !replay->gave_up && replay->group.ev.fault.kind != OVID_TIMEOUT; i++) {
+        ovid_replay(replay, inquiry->first->group + i, NULL);
+        if (fails_alike(inquiry) && replay->group.judgement.right_node &&
+            ovid_gap_of(&replay->group.ev, &replay->group.judgement).size > worst->sides.gap)
+            worst = ovid_exhibit(&replay->group, inquiry->arena);
+    }
+    return worst;
+}
+
+static void look_closer(struct inquiry *inquiry)
+{
+    struct ovid_counterexample *first = inquiry->first, *shown = NULL;
+    bool vanished = false;
+
+    inquiry->deadline = ovid_now() + inquiry->settings->shrink_time;
+    test_stability(inquiry);
+    if (first->reruns && first->failed_reruns == first->reruns) {
+        inquiry->deadline = ovid_now() + inquiry->settings->shrink_time;
+        shown = shrink(inquiry, &vanished);
+    }
+    /* One attempt may have damaged the worker for the next, or only been slow. */
+    inquiry->isolate = vanished;
+    if (vanished)
+        shown = shrink(inquiry, &vanished);
+    if (shown) {
+        shown->reruns = first->reruns;
+        shown->failed_reruns = first->failed_reruns;
+        shown->outputs_vary = first->outputs_vary;
+        shown->shrink_attempts = first->shrink_attempts;
+        shown->shrink_cut_short = first->shrink_cut_short;
+    } else {
+        shown = OVID_NEW(inquiry->arena, struct ovid_counterexample, 1);
+        *shown = *first;
+    }
+    if (first->reason == OVID_VIOLATION) {
+        shown->worst = isnan(first->sides.gap) ? NULL : find_worst(inquiry);
+        shown->hint = ovid_rounding_hint(&shown->sides, shown->worst ? &shown->worst->sides : NULL,
+                                         inquiry->arena);
+    }
+    inquiry->finding->counterexample = shown;
+}
+
+/* Rebuilds the failure from what the worker left. */
+static void reenact(struct ovid_replay *replay, const struct ovid_sweep *sweep)
+{
+    static const struct ovid_fault mystery = {
+        .kind = OVID_CRASH,
+        .message = "the group failed beside the subject, but holds on the same outputs elsewhere",
+        .hint = "the subject may have overwritten memory that is not its own"};
+    struct ovid_group *group = &replay->group;
+
+    replay->known = sweep->endings;
+    replay->known_count = sweep->ending_count;
+    ovid_replay(replay, sweep->group, NULL);
+    replay->known_count = 0;
+    if (!ovid_group_failed(group) || replay->gave_up) {
+        group->outcome = OVID_FAULTED;
+        group->ev.fault = sweep->ending_count && sweep->endings[0].fault.kind >= OVID_CRASH
+                              ? sweep->endings[0].fault
+                              : mystery;
+    }
+}
+
+/* An error before the subject has given anything cannot be the subject's. */
+static bool is_spec_error(const struct ovid_group *group)
+{
+    const struct ovid_evaluator *ev = &group->ev;
+
+    for (uint32_t ordinal = 0; ordinal < ev->made_count + 2; ordinal++)
+        if (ovid_run_at(ev, ordinal) && ovid_run_at(ev, ordinal)->state == OVID_DONE)
+            return false;
+    return group->outcome == OVID_FAULTED && ev->fault.kind < OVID_CRASH;
+}
+
+bool ovid_investigate(const struct ovid_engine *engine, const struct ovid_plan *plan,
+                      const struct ovid_sweep *sweep, struct ovid_arena *arena,
+                      struct ovid_finding *finding, struct ovid_error *err)
+{
+    struct inquiry inquiry = {.trial = {attempt, &inquiry.replay.record},
+                              .settings = engine->settings,
+                              .arena = arena,
+                              .finding = finding};
+    struct ovid_group *group = &inquiry.replay.group;
+
+    ovid_replay_init(&inquiry.replay, engine, plan);
+    reenact(&inquiry.replay, sweep);
+    finding->counterexample = inquiry.first = ovid_exhibit(group, arena);
+    bool able = group->outcome != OVID_FAULTED || group->ev.fault.kind != OVID_BROKEN;
+    if (able) {
+        finding->is_spec_error = is_spec_error(group);
+        finding->verdict = finding->is_spec_error ? OVID_INCONCLUSIVE : OVID_FAIL;
+        finding->note =
+            finding->is_spec_error
+                ? "the spec met an error while it built the inputs; mend that to settle it"
+                : NULL;
+        finding->tally.checked += !finding->is_spec_error;
+        finding->tally.runs += finding->is_spec_error ? 0 : group->ev.submitted;
+        inquiry.signature = signature_of(group);
+        ovid_record_copy(&inquiry.original, &inquiry.replay.record);
+        ovid_notify(engine->settings, OVID_FOUND, finding);
+        look_closer(&inquiry);
+    } else {
+        ovid_fault_to_error(&(struct ovid_fault){.place = group->ev.fault.place,
+                                                 .message = inquiry.first->message,
+                                                 .hint = inquiry.first->hint},
+                            err);
+    }
+    ovid_record_free(&inquiry.original);
+    ovid_replay_free(&inquiry.replay);
+    return able;
+}

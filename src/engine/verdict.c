@@ -1,0 +1,85 @@
+#include "engine/verdict.h"
+
+#include <inttypes.h>
+
+static struct ovid_place assume_at(const struct ovid_spec *spec,
+                                   const struct ovid_relation *relation, uint32_t index)
+{
+    if (index < spec->domain_count)
+        return spec->domain[index].place;
+    index -= spec->domain_count;
+    const struct ovid_statement *statement = relation->statements;
+    while (statement->action != OVID_DO_ASSUME || index-- > 0)
+        statement++;
+    return statement->place;
+}
+
+static const char *explain_discards(const struct ovid_spec *spec,
+                                    const struct ovid_relation *relation,
+                                    const struct ovid_tally *tally, struct ovid_arena *arena)
+{
+    static const char *const causes[] = {
+        [OVID_BY_NO_CHANGE] =
+            "the follow-up equalled the source; draw inputs that the relation changes",
+        [OVID_BY_OVERFLOW] =
+            "an input overflowed or did not fit its C parameter; narrow the ranges",
+        [OVID_BY_DRAW] = "a draw found no fitting value; widen its range",
+    };
+    uint32_t most = 0;
+
+    for (uint32_t cause = 1; cause < OVID_CAUSES; cause++)
+        if (tally->discards[cause] > tally->discards[most])
+            most = cause;
+    const char *why = most < OVID_BY_ASSUME ? causes[most] : NULL;
+    if (!why) {
+        struct ovid_place place = assume_at(spec, relation, most - OVID_BY_ASSUME);
+        why = ovid_arena_printf(arena,
+                                "the `assume` at %s:%u%s did not hold; draw inputs that satisfy it",
+                                place.source->path, ovid_place_line(place),
+                                most == OVID_CAUSES - 1 ? ", or a later one," : "");
+    }
+    return ovid_arena_printf(arena,
+                             "%" PRIu64 " of %" PRIu64 " groups were discarded, most because %s",
+                             tally->discarded, tally->discarded + tally->checked, why);
+}
+
+static void weigh_tallies(const struct ovid_relation *relation, struct ovid_arena *arena,
+                          struct ovid_finding *finding)
+{
+    for (uint32_t i = 0; i < relation->statement_count && finding->verdict != OVID_FAIL; i++) {
+        const struct ovid_statement *statement = &relation->statements[i];
+        if (statement->action != OVID_DO_EXPECT || statement->quantifier == OVID_ALWAYS ||
+            finding->tally.held[statement->tally])
+            continue;
+        finding->verdict = OVID_FAIL;
+        finding->note = ovid_arena_printf(
+            arena, "the `expect sometimes` at %s:%u held in none of %" PRIu64 " groups",
+            statement->place.source->path, ovid_place_line(statement->place),
+            finding->tally.checked);
+    }
+}
+
+void ovid_decide(const struct ovid_engine *engine, const struct ovid_relation *relation,
+                 const struct ovid_sweep *sweep, struct ovid_arena *arena,
+                 struct ovid_finding *finding)
+{
+    const struct ovid_tally *tally = &finding->tally;
+
+    finding->verdict = OVID_INCONCLUSIVE;
+    if (tally->discarded > tally->checked)
+        finding->note = explain_discards(engine->subject->spec, relation, tally, arena);
+    if (sweep->interrupted) {
+        finding->note = "interrupted before its end; run it again to settle it";
+    } else if (!relation->has_expect) {
+        finding->note = "it expects nothing; add an `expect`";
+    } else if (!tally->checked) {
+        finding->note = finding->note ? finding->note : "no group was checked; give it more --time";
+    } else {
+        finding->verdict = OVID_PASS;
+        if (sweep->gave_up && finding->note)
+            finding->note = ovid_arena_printf(arena, "stopped early: %s", finding->note);
+        if (!tally->runs)
+            finding->note = "it never ran the subject";
+        weigh_tallies(relation, arena, finding);
+    }
+}

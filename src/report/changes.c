@@ -1,0 +1,64 @@
+#include "report/changes.h"
+
+#include "value/compare.h"
+#include "value/write.h"
+
+enum { MOST_SHOWN = 4, DEEPEST = 8, WIDTH = 60 };
+
+struct walk {
+    struct ovid_buffer *out;
+    struct ovid_value path[DEEPEST];
+    size_t found;
+};
+
+void ovid_write_path(struct ovid_buffer *out, struct ovid_value path)
+{
+    for (uint32_t i = 0; i < path.size; i++) {
+        ovid_buffer_putc(out, '[');
+        ovid_write_brief(out, path.items[i], WIDTH);
+        ovid_buffer_putc(out, ']');
+    }
+}
+
+static bool same_shape(struct ovid_value a, struct ovid_value b)
+{
+    if (a.type != b.type || a.size != b.size)
+        return false;
+    return a.type == OVID_LIST ||
+           (a.type == OVID_DICT &&
+            ovid_equal(ovid_list(a.dict->keys, a.size), ovid_list(b.dict->keys, b.size)));
+}
+
+static void compare(struct walk *walk, uint32_t depth, struct ovid_value before,
+                    struct ovid_value after)
+{
+    if (ovid_alike(before, after, OVID_IDENTICAL))
+        return;
+    if (depth < DEEPEST && same_shape(before, after)) {
+        bool list = before.type == OVID_LIST;
+        for (uint32_t i = 0; i < before.size; i++) {
+            walk->path[depth] = list ? ovid_int(i) : before.dict->keys[i];
+            compare(walk, depth + 1, list ? before.items[i] : before.dict->values[i],
+                    list ? after.items[i] : after.dict->values[i]);
+        }
+    } else if (depth && walk->found++ < MOST_SHOWN) {
+        ovid_buffer_puts(walk->out, walk->found > 1 ? ", " : "");
+        ovid_write(walk->out, walk->path[0], OVID_STR);
+        ovid_write_path(walk->out, ovid_list(walk->path + 1, depth - 1));
+        ovid_buffer_puts(walk->out, ": ");
+        ovid_write_brief(walk->out, before, WIDTH);
+        ovid_buffer_puts(walk->out, " -> ");
+        ovid_write_brief(walk->out, after, WIDTH);
+    }
+}
+
+void ovid_write_changes(struct ovid_buffer *out, struct ovid_value before, struct ovid_value after)
+{
+    struct walk walk = {.out = out};
+
+    compare(&walk, 0, before, after);
+    if (!walk.found)
+        ovid_buffer_puts(out, "nothing");
+    else if (walk.found > MOST_SHOWN)
+        ovid_buffer_printf(out, " and %zu more", walk.found - MOST_SHOWN);
+}

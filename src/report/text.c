@@ -1,0 +1,226 @@
+#include "report/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/utf8.h"
+#include "report/changes.h"
+#include "value/compare.h"
+#include "value/write.h"
+
+enum { VALUE_WIDTH = 400, LINE_WIDTH = 100 };
+#define LABEL "    %-10s "
+#define HANGING "               "
+
+void ovid_write_safely(struct ovid_buffer *out, const char *text, const char *indent)
+{
+    for (const char *end = text + strlen(text); text < end;) {
+        uint32_t character = ovid_utf8_next(&text, end);
+        if (character == '\n')
+            ovid_buffer_printf(out, "\n%s", indent);
+        else if (character == '\t' || ovid_is_printable(character))
+            ovid_utf8_put(out, character);
+        else if (character < 0x100 || ovid_is_stray_byte(character))
+            ovid_buffer_printf(out, "\\x%02x", character & 0xFF);
+        else
+            ovid_buffer_printf(out, "\\u%04x", character);
+    }
+}
+
+static void write_grouped(struct ovid_buffer *out, uint64_t count)
+{
+    if (count >= 1000)
+        write_grouped(out, count / 1000);
+    ovid_buffer_printf(out, count >= 1000 ? ",%03d" : "%d", (int)(count % 1000));
+}
+
+void ovid_write_count(struct ovid_buffer *out, uint64_t count, const char *noun)
+{
+    write_grouped(out, count);
+    ovid_buffer_printf(out, " %s%s", noun, count == 1 ? "" : "s");
+}
+
+/* On one line if they fit, and else one a line. */
+static void write_named(struct ovid_buffer *out, struct ovid_value names)
+{
+    size_t start = out->size;
+
+    for (int spread = 0; spread < 2 && (!spread || out->size - start > LINE_WIDTH); spread++) {
+        out->size = start;
+        for (uint32_t i = 0; i < names.size; i++) {
+            ovid_buffer_puts(out, !i ? "" : spread ? "\n" HANGING : ", ");
+            ovid_write(out, names.dict->keys[i], OVID_STR);
+            ovid_buffer_puts(out, " = ");
+            ovid_write_brief(out, names.dict->values[i], VALUE_WIDTH);
+        }
+    }
+}
+
+static void write_names(struct ovid_buffer *out, const char *label, struct ovid_value names)
+{
+    if (!names.size)
+        return;
+    ovid_buffer_printf(out, LABEL, label);
+    write_named(out, names);
+    ovid_buffer_putc(out, '\n');
+}
+
+static void write_line(struct ovid_buffer *out, const char *label, const char *text)
+{
+    if (!text)
+        return;
+    ovid_buffer_printf(out, LABEL, label);
+    ovid_write_safely(out, text, HANGING);
+    ovid_buffer_putc(out, '\n');
+}
+
+static void write_equation(struct ovid_buffer *out, const char *label, const char *code,
+                           struct ovid_value value)
+{
+    ovid_buffer_printf(out, LABEL, label);
+    ovid_write_safely(out, code, HANGING);
+    ovid_buffer_puts(out, " = ");
+    ovid_write_brief(out, value, VALUE_WIDTH);
+    ovid_buffer_putc(out, '\n');
+}
+
+void ovid_write_group(struct ovid_buffer *out, const struct ovid_counterexample *group)
+{
+    for (uint32_t i = 0; i < group->run_count; i++) {
+        const struct ovid_run_shown *run = &group->runs[i];
+        write_names(out, run->label, run->inputs);
+        if (ovid_is_set(run->out))
+            write_equation(out, run->inputs.size ? "" : run->label, "out", run->out);
+        else if (run->failed)
+            write_line(out, run->inputs.size ? "" : run->label, "this run failed");
+        write_names(out, "", run->measures);
+    }
+    write_names(out, "locals", group->locals);
+    if (group->uses_seed)
+        write_equation(out, "", "seed", ovid_int(group->seed));
+}
+
+void ovid_write_cause(struct ovid_buffer *out, const struct ovid_counterexample *example)
+{
+    struct ovid_buffer line = {0};
+    const char *cause = example->reason == OVID_VIOLATION ? example->code : example->message;
+
+    ovid_buffer_add(&line, cause, strcspn(cause, "\n"));
+    ovid_write_safely(out, ovid_buffer_text(&line), "");
+    ovid_buffer_free(&line);
+}
+
+static void write_gap(struct ovid_buffer *out, const struct ovid_sides *sides)
+{
+    ovid_buffer_printf(out, "%.6g", sides->gap);
+    if (sides->allowed > 0)
+        ovid_buffer_printf(out, " (%.3g allowed)", sides->allowed);
+}
+
+static void write_sides(struct ovid_buffer *out, const struct ovid_counterexample *example)
+{
+    const struct ovid_sides *sides = &example->sides;
+
+    write_equation(out, sides->symbol ? "left" : "found", sides->left_text, sides->left);
+    if (!sides->symbol)
+        return;
+    write_equation(out, "right", sides->right_text, sides->right);
+    if (sides->path.size) {
+        ovid_buffer_printf(out, LABEL, "differ at");
+        ovid_write_path(out, sides->path);
+        ovid_buffer_puts(out, ": ");
+        ovid_write_brief(out, sides->left_part, LINE_WIDTH);
+        ovid_buffer_puts(out, " against ");
+        ovid_write_brief(out, sides->right_part, LINE_WIDTH);
+        ovid_buffer_putc(out, '\n');
+    }
+    if (!isnan(sides->gap)) {
+        ovid_buffer_printf(out, LABEL, "apart by");
+        write_gap(out, sides);
+        ovid_buffer_putc(out, '\n');
+    }
+    if (example->worst) {
+        ovid_buffer_printf(out, LABEL, "worst seen");
+        write_gap(out, &example->worst->sides);
+        ovid_buffer_puts(out, " before shrinking, from ");
+        ovid_write_brief(out, example->worst->runs[0].inputs, LINE_WIDTH);
+        ovid_buffer_putc(out, '\n');
+    }
+}
+
+static void write_history(struct ovid_buffer *out, const struct ovid_counterexample *example)
+{
+    if (example->failed_reruns < example->reruns) {
+        ovid_buffer_printf(
+            out,
+            LABEL
+            "it failed again in %u of %u reruns in a fresh process, so it is not shrunk;\n" HANGING
+            "%s\n",
+            "unstable", example->failed_reruns, example->reruns,
+            example->outputs_vary && example->failed_reruns
+                ? "the subject gives different outputs for the same inputs"
+                : "it depends on chance, on timing, or on state left by earlier runs");
+        return;
+    }
+    if (example->outputs_vary)
+        write_line(out, "caution", "the subject gives different outputs for the same inputs");
+    if (example->shrink_attempts || example->shrink_cut_short) {
+        ovid_buffer_printf(out, LABEL "in ", "shrunk");
+        ovid_write_count(out, example->shrink_attempts, "attempt");
+        ovid_buffer_puts(out, example->shrink_cut_short
+                                  ? ", cut short; more --shrink-time may go further\n"
+                                  : "\n");
+    }
+}
+
+static void write_counterexample(struct ovid_buffer *out, const struct ovid_counterexample *example)
+{
+    ovid_buffer_puts(out, "  ");
+    if (example->location) {
+        ovid_write_safely(out, example->location, "");
+        ovid_buffer_puts(out, ": ");
+    }
+    if (example->reason != OVID_VIOLATION)
+        ovid_buffer_printf(out, "%s: ", ovid_reason_name(example->reason));
+    ovid_write_safely(out, example->reason == OVID_VIOLATION ? example->code : example->message,
+                      "    | ");
+    ovid_buffer_putc(out, '\n');
+    if (example->reason != OVID_VIOLATION)
+        write_line(out, "in", example->code);
+    ovid_write_group(out, example);
+    for (uint32_t i = 1; i < example->run_count; i++) {
+        ovid_buffer_printf(out, LABEL, i == 1 ? "changed" : "");
+        if (example->run_count > 2)
+            ovid_buffer_printf(out, "%s: ", example->runs[i].label);
+        ovid_write_changes(out, example->runs[0].inputs, example->runs[i].inputs);
+        ovid_buffer_putc(out, '\n');
+    }
+    if (example->reason == OVID_VIOLATION)
+        write_sides(out, example);
+    write_history(out, example);
+    write_line(out, "hint", example->hint);
+}
+
+void ovid_write_details(struct ovid_buffer *out, const struct ovid_finding *finding)
+{
+    if (finding->counterexample)
+        write_counterexample(out, finding->counterexample);
+    write_line(out, "note", finding->note);
+    write_line(out, "reproduce", finding->reproduce);
+}
+
+void ovid_write_summary(struct ovid_buffer *out, const struct ovid_result *result)
+{
+    uint32_t unsure = ovid_result_count(result, OVID_INCONCLUSIVE);
+
+    if (!result->count) {
+        ovid_buffer_puts(out, "Nothing was checked: the spec has no relation.\n");
+        return;
+    }
+    ovid_buffer_printf(out, "%u passed, %u failed", ovid_result_count(result, OVID_PASS),
+                       ovid_result_count(result, OVID_FAIL));
+    if (unsure)
+        ovid_buffer_printf(out, ", %u inconclusive", unsure);
+    ovid_buffer_printf(out, " in %.2f s (seed %" PRIu64 "%s)\n", result->seconds, result->seed,
+                       result->interrupted ? ", interrupted" : "");
+}
