@@ -24,15 +24,33 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libffi json-c libpcre2-8)
+# libcurl is loaded on use, as it takes longer to load than a whole `ovid check`.
+pkg_check_modules(HEADERS_ONLY REQUIRED libcurl)
 find_library(CSV csv REQUIRED)
 find_library(UNISTRING unistring REQUIRED)
+
+# Files that ship inside the binary: `#include "subject/adapter.py.inc"` gives one's bytes.
+file(GLOB_RECURSE EMBEDDED CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src src/*.py src/*.mr)
+foreach(name ${EMBEDDED})
+    file(READ src/${name} bytes HEX)
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+    file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "${bytes}" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${name})
+endforeach()
 
 file(GLOB_RECURSE CORE_SOURCES CONFIGURE_DEPENDS src/*.c)
 list(FILTER CORE_SOURCES EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(core OBJECT ${CORE_SOURCES})
-target_include_directories(core PUBLIC src)
+target_include_directories(core PUBLIC src ${PROJECT_BINARY_DIR}/embedded)
 target_link_libraries(core PUBLIC PkgConfig::LIBRARIES ${CSV} ${UNISTRING} m)
 
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(ovid ${CLI_SOURCES})
 target_link_libraries(ovid PRIVATE core)
+
+if(OVID_TESTS)
+    pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+    file(GLOB_RECURSE UNIT_SOURCES CONFIGURE_DEPENDS tests/*_test.c)
+    add_executable(unit ${UNIT_SOURCES})
+    target_link_libraries(unit PRIVATE core PkgConfig::CRITERION)
+endif()
