@@ -9,7 +9,7 @@ enum {
     OVID_MAX_NAMES = 4096, /* at the top level, and in one relation or function */
     OVID_MAX_NESTING = 100,
     OVID_MAX_HEIGHT = 1000, /* operators in a row */
-    OVID_MAX_TALLIED = 32,  /* `expect sometimes` lines in a relation */
+    OVID_MAX_TALLIED = 32,  /* `expect sometimes` and `expect rate` lines in a relation */
 };
 
 /* The slots that every run has. Inputs follow, then `let`s. */
@@ -52,7 +52,7 @@ enum ovid_action {
     OVID_SETTLE_FOLLOW_UP,
 };
 
-enum ovid_quantifier { OVID_ALWAYS, OVID_SOMETIMES };
+enum ovid_quantifier { OVID_ALWAYS, OVID_SOMETIMES, OVID_RATE };
 enum ovid_unit { OVID_ABSOLUTE, OVID_PERCENT, OVID_ULP, OVID_UNITS };
 
 struct ovid_statement {
@@ -61,6 +61,7 @@ struct ovid_statement {
     struct ovid_node *node;
     struct ovid_node *within; /* a list of tolerances with each one's unit in `target`, or NULL */
     enum ovid_quantifier quantifier;
+    double rate;        /* of `expect rate`: a share above 0 and below 1 */
     uint32_t tally;     /* its number among the relation's expects that are not `always` */
     bool builds_inputs; /* so an overflow discards the group */
     bool sets_both;     /* the follow-up takes the source's new value */

@@ -105,7 +105,7 @@ static bool check_expect(struct checker *checker, struct ovid_relation *relation
         statement->tally = relation->tally_count++;
     if (relation->tally_count > OVID_MAX_TALLIED)
         return refuse(checker, statement->place, "this relation",
-                      "has too many `expect sometimes` lines", "split it");
+                      "has too many `expect sometimes` and `expect rate` lines", "split it");
     relation->has_expect = true;
     return true;
 }

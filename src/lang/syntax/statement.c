@@ -98,6 +98,27 @@ static void parse_within(struct ovid_lexer *lexer, struct ovid_statement *statem
                         "a tolerance is a number, a name or an expression in parentheses");
 }
 
+static void parse_rate(struct ovid_lexer *lexer, struct ovid_statement *statement)
+{
+    ovid_lexer_next(lexer);
+    struct ovid_place place = lexer->place;
+    bool number = lexer->token == OVID_AT_NUMBER;
+    double percent = number ? ovid_as_double(lexer->number) : 0;
+
+    ovid_lexer_next(lexer);
+    statement->quantifier = OVID_RATE;
+    statement->rate = percent / 100;
+    if (!number || !ovid_lexer_accept(lexer, "%"))
+        ovid_lexer_fail(lexer, place, "write `expect rate 95%: condition`",
+                        "a rate is a number with `%%` after it");
+    else if (statement->rate <= 0 || statement->rate >= 1)
+        ovid_lexer_fail(lexer, place,
+                        percent > 0 ? "for every group, write a plain `expect condition`"
+                                    : "for at least one group, write `expect sometimes: condition`",
+                        "a rate lies above 0%% and below 100%%");
+    ovid_lexer_expect(lexer, ":");
+}
+
 static void parse_expect(struct ovid_lexer *lexer, struct ovid_statement *statement)
 {
     struct ovid_lexer ahead = ovid_lexer_peek(lexer);
@@ -111,14 +132,15 @@ static void parse_expect(struct ovid_lexer *lexer, struct ovid_statement *statem
         else
             ovid_lexer_fail(lexer, lexer->place, NULL,
                             "this version has no `expect sometimes mean`");
-    } else if ((labelled &&
-                (ovid_lexer_at(lexer, "mean") || ovid_lexer_at(lexer, "distribution"))) ||
-               (ovid_lexer_at(lexer, "rate") && ahead.token == OVID_AT_NUMBER)) {
+    } else if (ovid_lexer_at(lexer, "rate") && (labelled || ahead.token == OVID_AT_NUMBER)) {
+        parse_rate(lexer, statement);
+    } else if (labelled && (ovid_lexer_at(lexer, "mean") || ovid_lexer_at(lexer, "distribution"))) {
         ovid_lexer_fail(lexer, lexer->place, NULL, "this version has no `expect %s`",
                         ovid_lexer_word(lexer));
     } else if (labelled) {
-        fail_unknown_statement(lexer, "sometimes",
-                               "write `expect condition` or `expect sometimes: condition`");
+        fail_unknown_statement(lexer, "sometimes rate",
+                               "write `expect condition`, `expect sometimes: condition` or `expect "
+                               "rate 95%: condition`");
     }
     statement->node = ovid_parse_expression(lexer);
     if (ovid_lexer_at(lexer, "within"))
