@@ -51,6 +51,10 @@ static bool check_key(const struct ovid_subject_kind *kind, const struct ovid_de
     struct ovid_suggestion suggestion = {.typed = key->name};
     unsigned foreign = key->key_locals & ~kind->output_locals;
 
+    if (!kind->key)
+        return ovid_is_one_of(key->name, COMMON_KEYS) ||
+               ovid_fail_at(err, key->place, "the subject is a callback, so it has no key `%s`",
+                            key->name);
     if (foreign)
         return ovid_fail_at(err, key->place, "a `%s` subject has no `%s`", kind->key,
                             locals[__builtin_ctz(foreign)]);
@@ -100,8 +104,13 @@ struct ovid_subject *ovid_subject_new(const struct ovid_spec *spec, struct ovid_
 {
     const struct ovid_subject_kind *kind = find_kind(spec, err);
 
-    if (!kind)
-        return NULL;
+    return kind ? ovid_subject_of_kind(spec, kind, err) : NULL;
+}
+
+struct ovid_subject *ovid_subject_of_kind(const struct ovid_spec *spec,
+                                          const struct ovid_subject_kind *kind,
+                                          struct ovid_error *err)
+{
     struct ovid_subject *subject = ovid_alloc(kind->size);
     *subject = (struct ovid_subject){.runner = kind->runner,
                                      .kind = kind,

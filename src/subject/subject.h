@@ -58,6 +58,10 @@ extern const struct ovid_subject_kind ovid_function_kind, ovid_command_kind;
 
 /* NULL, with `err` filled, if the spec has no sound subject. Borrows `spec`. */
 struct ovid_subject *ovid_subject_new(const struct ovid_spec *spec, struct ovid_error *err);
+/* For a kind that no spec can name, whose `key` is NULL. */
+struct ovid_subject *ovid_subject_of_kind(const struct ovid_spec *spec,
+                                          const struct ovid_subject_kind *kind,
+                                          struct ovid_error *err);
 void ovid_subject_free(struct ovid_subject *subject);
 
 #endif
