@@ -215,7 +215,7 @@ static bool judge_chain(struct ovid_evaluator *ev, const struct ovid_node *node,
     for (uint32_t i = 1; i < node->count && (i == 1 || whole->holds); i++) {
         uint8_t comparison = node->kids[i]->comparison;
         struct ovid_value right = ovid_is_set(left) ? ovid_evaluate(ev, node->kids[i]) : left;
-        struct closeness link;
+        struct closeness link = {0};
         if (!ovid_is_set(right) || !compare(ev, comparison, left, right, &link)) {
             ovid_placed(ev, node, ovid_unset());
             return false;

@@ -9,7 +9,8 @@
 
 #define COMMON_KEYS "timeout stochastic"
 
-static const struct ovid_subject_kind *const kinds[] = {&ovid_function_kind, &ovid_command_kind};
+static const struct ovid_subject_kind *const kinds[] = {
+    &ovid_function_kind, &ovid_command_kind, &ovid_python_kind, &ovid_worker_kind, &ovid_url_kind};
 
 static const struct ovid_subject_kind *find_kind(const struct ovid_spec *spec,
                                                  struct ovid_error *err)

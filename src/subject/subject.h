@@ -30,6 +30,7 @@ struct ovid_subject {
     unsigned window;       /* groups that a worker should keep in flight */
     unsigned at_once;      /* of those, how many the subject works on side by side */
     bool saturated;        /* enough is waiting to be sent: start no more groups for now */
+    bool is_shared;        /* all workers use one server, and so can slow each other down */
     bool stochastic, single_precision;
 
     /* The worker's to set. */
@@ -54,7 +55,8 @@ struct ovid_subject_kind {
     struct ovid_runner runner;
 };
 
-extern const struct ovid_subject_kind ovid_function_kind, ovid_command_kind;
+extern const struct ovid_subject_kind ovid_function_kind, ovid_command_kind, ovid_python_kind,
+    ovid_worker_kind, ovid_url_kind;
 
 /* NULL, with `err` filled, if the spec has no sound subject. Borrows `spec`. */
 struct ovid_subject *ovid_subject_new(const struct ovid_spec *spec, struct ovid_error *err);
