@@ -2,9 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -74,6 +76,8 @@ static void become_child(void)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* If a subject takes all memory, the kernel should end it and nothing else. */
+    ovid_file_write("/proc/self/oom_score_adj", "1000", 4, 0);
     for (size_t i = 0; i < OVID_COUNT(handled); i++)
         signal(handled[i], SIG_DFL);
     sigemptyset(&none);
@@ -95,14 +99,27 @@ static void watch(pid_t child, int *status)
     }
 }
 
+static void leave_ovid(const struct ovid_confinement *confinement)
+{
+    setsid(); /* away from the terminal and its Ctrl-C */
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    keep_only_our_descriptors(confinement);
+}
+
+/* A dying process closes its descriptors, which ends the child, before it gives up its children. */
+static bool has_died(pid_t ovid)
+{
+    struct pollfd channel = {.fd = OVID_CHANNEL};
+
+    return getppid() != ovid || (poll(&channel, 1, 0) > 0 && (channel.revents & POLLHUP));
+}
+
 static _Noreturn void keep(pid_t ovid, const struct ovid_confinement *confinement,
                            void (*main)(void *), void *context)
 {
-    setsid(); /* away from the terminal and its Ctrl-C */
     signal(SIGCHLD, SIG_DFL);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    keep_only_our_descriptors(confinement);
+    leave_ovid(confinement);
 
     pid_t child = getppid() == ovid ? fork() : -1;
     if (child == 0) {
@@ -113,24 +130,79 @@ static _Noreturn void keep(pid_t ovid, const struct ovid_confinement *confinemen
     if (child > 0)
         watch(child, confinement->status);
     ovid_children_kill();
-    if (confinement->litter && getppid() != ovid)
+    if (confinement->litter && has_died(ovid))
         ovid_remove_tree(confinement->litter);
     _exit(0); /* closes the channel's last copy, which tells Ovid that the status is there */
 }
 
-pid_t ovid_confine(const struct ovid_confinement *confinement, void (*main)(void *), void *context)
+/* A keeper must never meet a signal with Ovid's handlers, so all stay blocked in it. */
+static pid_t fork_keeper(void)
 {
-    pid_t ovid = getpid();
     sigset_t all, before;
 
-    /* The keeper must never meet a signal with Ovid's handlers. */
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pid_t keeper = fork();
+    if (keeper != 0)
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return keeper;
+}
+
+pid_t ovid_confine(const struct ovid_confinement *confinement, void (*main)(void *), void *context)
+{
+    pid_t ovid = getpid(), keeper = fork_keeper();
+
     if (keeper == 0)
         keep(ovid, confinement, main, context);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return keeper;
+}
+
+/* In shared memory. */
+struct errand {
+    bool (*job)(void *context, struct ovid_error *err);
+    void *context;
+    int status;
+    bool done;
+    struct ovid_error err;
+};
+
+static void run_errand(void *shared)
+{
+    struct errand *errand = shared;
+
+    errand->done = errand->job(errand->context, &errand->err);
+}
+
+bool ovid_confined_call(bool (*job)(void *context, struct ovid_error *err), void *context,
+                        const char *litter, struct ovid_error *err)
+{
+    struct errand *errand =
+        mmap(NULL, sizeof *errand, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    int ends[2];
+
+    if (errand == MAP_FAILED)
+        return ovid_fail(err, "cannot start a process: %s", strerror(errno));
+    *errand = (struct errand){.job = job, .context = context, .err.message = "interrupted"};
+    bool piped = pipe2(ends, O_CLOEXEC) == 0;
+    pid_t keeper =
+        piped ? ovid_confine(&(struct ovid_confinement){ends[1], -1, litter, &errand->status},
+                             run_errand, errand)
+              : -1;
+    if (keeper < 0)
+        ovid_fail(&errand->err, "cannot start a process: %s", strerror(errno));
+    if (piped)
+        close(ends[1]);
+    if (keeper > 0) {
+        poll(&(struct pollfd){.fd = ends[0], .events = POLLIN}, 1, -1);
+        ovid_keeper_stop(keeper);
+    }
+    if (piped)
+        close(ends[0]);
+    bool done = errand->done;
+    if (!done)
+        *err = errand->err;
+    munmap(errand, sizeof *errand);
+    return done;
 }
 
 void ovid_keeper_stop(pid_t keeper)

@@ -8,7 +8,7 @@
 
 #include <sys/types.h>
 
-#include "base/buffer.h"
+#include "base/error.h"
 
 struct ovid_confinement {
     int channel;        /* the only descriptor that the child keeps, as OVID_CHANNEL */
@@ -25,6 +25,10 @@ pid_t ovid_confine(const struct ovid_confinement *confinement, void (*main)(void
 
 /* Ends the child if it still runs, and returns once it and all its descendants are gone. */
 void ovid_keeper_stop(pid_t keeper);
+
+/* Runs `job` in a confined child, and returns its result and error. A signal gives up. */
+bool ovid_confined_call(bool (*job)(void *context, struct ovid_error *err), void *context,
+                        const char *litter, struct ovid_error *err);
 
 /* The next two are for a confined child, which adopts orphans too. */
 

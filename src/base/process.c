@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -156,6 +157,12 @@ static enum ovid_ending follow(pid_t pid, struct ovid_process *process, struct p
         }
     }
     return ovid_children_remain(OVID_CHILD_GRACE) ? OVID_LEFT_CHILDREN : OVID_ENDED;
+}
+
+void ovid_reset_peak_memory(void)
+{
+    malloc_trim(0);
+    ovid_file_write("/proc/self/clear_refs", "5", 1, 0);
 }
 
 enum ovid_ending ovid_process_run(const struct ovid_program *program, struct ovid_process *process)

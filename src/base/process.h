@@ -46,6 +46,9 @@ struct ovid_process {
 /* Runs the program to its end. None of the caller's descendants is left afterwards. */
 enum ovid_ending ovid_process_run(const struct ovid_program *program, struct ovid_process *process);
 
+/* Lowers this process's peak of resident memory to what it needs now. */
+void ovid_reset_peak_memory(void);
+
 /* How long a run's children may take to follow it, as those of a shell's pipeline do. */
 #define OVID_CHILD_GRACE 0.25
 

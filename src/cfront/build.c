@@ -1,27 +1,33 @@
+/* The glue is a C file that includes the headers and the source that defines the function. So it
+ * sees their types, reaches a static function, and holds `setup`. */
 #include "cfront/build.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <link.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/files.h"
-#include "base/process.h"
 #include "base/random.h"
+#include "cfront/compiler.h"
+#include "cfront/scope.h"
 
-enum { LARGEST_SOURCE = 256 << 20, COMPILER_SECONDS = 1800, COMPILER_OUTPUT = 256 << 20 };
+enum { LARGEST_SOURCE = 256 << 20 };
 
-struct builder {
-    struct ovid_arena *arena;
-    const struct ovid_build *build;
-    const char **key;
+#define MARK "ovid_prototype_follows_"
+#define EXPORT "__attribute__((visibility(\"default\")))"
+
+struct glue {
+    struct ovid_build *build;
     struct ovid_error *err;
-    const char *definer; /* the source that the glue includes, which reaches a static function */
+    struct ovid_buffer text;
+    const char *included; /* one of the sources, or NULL */
+    bool defines;         /* that source is seen to define the function */
 };
+
+typedef bool maker(struct glue *glue, const char *path, const char *output);
 
 static uint64_t hash_words(uint64_t hash, char *const *words)
 {
@@ -30,243 +36,210 @@ static uint64_t hash_words(uint64_t hash, char *const *words)
     return ovid_hash_word(hash, 0);
 }
 
-uint64_t ovid_build_hash(const struct ovid_build *build)
+/* Equal for builds that give the same function. */
+static uint64_t hash_build(const struct ovid_build *build)
 {
-    char *const names[] = {(char *)build->prototype->name, (char *)build->setup, NULL};
+    char *const texts[] = {(char *)build->function, (char *)build->setup, NULL};
+    char *const *lists[] = {texts, build->libraries, build->sources, build->cflags, build->headers};
+    uint64_t hash = 0;
 
-    return hash_words(
-        hash_words(hash_words(hash_words(hash_words(0, names), build->libraries), build->sources),
-                   build->cflags),
-        build->headers);
+    for (size_t i = 0; i < OVID_COUNT(lists); i++)
+        hash = hash_words(hash, lists[i]);
+    return hash;
 }
 
-static bool is_c(const char *path)
+static bool choose_source(struct glue *glue, const char *name, struct ovid_buffer *chosen)
 {
-    const char *dot = strrchr(path, '.');
+    struct ovid_build *build = glue->build;
 
-    return dot && (strcmp(dot, ".c") == 0 || strcmp(dot, ".h") == 0);
-}
-
-static bool is_conditional(const char *source)
-{
-    return strstr(source, "#else") || strstr(source, "#if 0");
-}
-
-/* A call through a wrong prototype gives garbage, which would be blamed on the subject. */
-static bool inspect_source(struct builder *builder, const char *name)
-{
-    const struct ovid_prototype *wanted = builder->build->prototype;
-    struct ovid_buffer text = {0};
-    struct ovid_prototype defined;
-
-    if (!ovid_file_read(ovid_path_join(builder->arena, builder->build->folder, name),
-                        LARGEST_SOURCE, &text)) {
-        ovid_fail(builder->err, "cannot read %s: %s", name, strerror(errno));
+    for (char *const *source = build->sources; *source; source++) {
+        const char *path = ovid_path_join(build->arena, build->folder, *source);
+        bool wanted = !glue->defines && ovid_has_ending(*source, ".c .h");
+        struct ovid_buffer text = {0};
+        if (wanted ? !ovid_file_read(path, LARGEST_SOURCE, &text) : access(path, R_OK) != 0) {
+            ovid_fail(glue->err, "cannot read %s: %s", *source, strerror(errno));
+            ovid_buffer_free(&text);
+            return ovid_hint(glue->err, "paths start from %s", build->folder);
+        }
+        ovid_normalise_text(&text);
+        glue->defines |= wanted && name &&
+                         ovid_find_function(build->arena, ovid_buffer_text(&text), name, false);
+        /* A macro, or a file that it includes, may define the function in the first. */
+        if (wanted && (glue->defines || !glue->included)) {
+            glue->included = *source;
+            chosen->size = 0;
+            ovid_buffer_add(chosen, text.data, text.size);
+        }
         ovid_buffer_free(&text);
-        return ovid_hint(builder->err, "paths start from %s", builder->build->folder);
     }
-    ovid_normalise_text(&text);
-    const char *head =
-        is_c(name) ? ovid_find_definition(builder->arena, ovid_buffer_text(&text), wanted->name)
-                   : NULL;
-    bool certain = head && !is_conditional(ovid_buffer_text(&text));
-    ovid_buffer_free(&text);
-    if (head)
-        builder->definer = name;
-    if (!certain || !ovid_prototype_parse(builder->arena, head, &defined, builder->err) ||
-        ovid_prototypes_agree(wanted, &defined))
-        return true;
-    *builder->key = "function";
-    ovid_fail(builder->err, "this is not how %s defines `%s`", name, wanted->name);
-    return ovid_hint(builder->err, "there it is %s", head);
+    return true;
 }
 
-static bool add_include(struct builder *builder, struct ovid_buffer *glue, const char *name)
+/* Not a file that `source` includes itself, as it may have no guard. */
+static bool add_include(struct glue *glue, const char *name, const char *source)
 {
     size_t size = strlen(name);
     bool system = size > 2 && name[0] == '<' && name[size - 1] == '>';
+    const char *line = ovid_arena_printf(glue->build->arena, "#include %s%s%s", system ? "" : "\"",
+                                         name, system ? "" : "\"");
 
     if (strpbrk(name, "\"\n\r"))
-        return ovid_fail(builder->err,
+        return ovid_fail(glue->err,
                          "C cannot include a file with a quote or a line break in its name");
-    ovid_buffer_printf(glue, "#include \"%.*s\"\n", (int)size - 2 * system, name + system);
+    if (system || !strstr(source, line))
+        ovid_buffer_printf(&glue->text, "%s\n", line);
     return true;
 }
 
-static bool write_glue(struct builder *builder, const char *path)
+static bool add_includes(struct glue *glue, const char *name)
 {
-    const struct ovid_build *build = builder->build;
-    const char *export = "__attribute__((visibility(\"default\")))";
-    const char *name = build->prototype->name;
-    struct ovid_buffer glue = {0};
-    bool written = !builder->definer || add_include(builder, &glue, builder->definer);
+    struct ovid_buffer source = {0};
+    bool added = choose_source(glue, name, &source);
 
-    if (!builder->definer)
-        ovid_buffer_puts(
-            &glue,
-            "#include <fenv.h>\n#include <locale.h>\n#include <stdio.h>\n#include <stdlib.h>\n");
-    for (char *const *header = build->headers; written && *header; header++)
-        written = add_include(builder, &glue, *header);
-    if (builder->definer)
-        ovid_buffer_printf(&glue, "#ifndef %s\n%s __typeof__(%s) *ovid_function_ = %s;\n#endif\n",
-                           name, export, name, name);
-    ovid_buffer_printf(
-        &glue, "%s void ovid_setup_(void);\nvoid ovid_setup_(void) {\n#line 1 \"setup\"\n%s\n;}\n",
-        export, build->setup ? build->setup : "");
-    written = written && (ovid_file_write(path, glue.data, glue.size, O_TRUNC) ||
-                          ovid_fail(builder->err, "cannot write %s: %s", path, strerror(errno)));
-    ovid_buffer_free(&glue);
-    return written;
+    ovid_buffer_puts(&glue->text, "#line 1 \"<ovid>\"\n");
+    added = added && (!glue->included || add_include(glue, glue->included, ""));
+    for (char *const *header = glue->build->headers; added && *header; header++)
+        added = add_include(glue, *header, ovid_buffer_text(&source));
+    ovid_buffer_free(&source);
+    return added;
 }
 
-static char **compiler_words(struct builder *builder, const char *glue, const char *output)
+static bool write_glue(struct glue *glue, const char *path)
 {
-    /* -Bsymbolic: the source's own `sin` or `qsort` must win over the C library's. */
-    const char *fixed[] = {"-shared",        "-fPIC",   "-O2", "-fno-semantic-interposition",
-                           "-Wl,-Bsymbolic", "-iquote", ".",   "-o",
-                           output,           glue};
-    const char *compiler = getenv("CC"), **words = NULL;
-    char *rest = ovid_arena_printf(builder->arena, "%s",
-                                   compiler && compiler[strspn(compiler, " ")] ? compiler : "cc");
-    size_t count = 0;
-
-    for (char *word; (word = strtok_r(count ? NULL : rest, " ", &rest));)
-        OVID_APPEND(builder->arena, words, count, word);
-    for (size_t i = 0; i < OVID_COUNT(fixed); i++)
-        OVID_APPEND(builder->arena, words, count, fixed[i]);
-    for (char *const *source = builder->build->sources; *source; source++)
-        if (*source != builder->definer)
-            OVID_APPEND(builder->arena, words, count,
-                        strchr("-@", **source) ? ovid_path_join(builder->arena, ".", *source)
-                                               : *source);
-    for (char *const *flag = builder->build->cflags; *flag; flag++)
-        OVID_APPEND(builder->arena, words, count, *flag);
-    OVID_APPEND(builder->arena, words, count, "-lm");
-    OVID_APPEND(builder->arena, words, count, NULL);
-    return (char **)words;
+    return ovid_file_write(path, glue->text.data, glue->text.size, O_TRUNC) ||
+           ovid_fail(glue->err, "cannot write %s: %s", path, strerror(errno));
 }
 
-static bool run_compiler(struct builder *builder, char **words)
+static bool make_scope(struct glue *glue, const char *path, const char *output)
 {
-    const char *folder = builder->build->folder;
-    struct ovid_program program = {ovid_find_program(builder->arena, words[0], folder, NULL), words,
-                                   NULL, folder};
-    struct ovid_process process = {.timeout = COMPILER_SECONDS, .output_limit = COMPILER_OUTPUT};
-    enum ovid_ending ending =
-        program.path ? ovid_process_run(&program, &process) : OVID_NOT_STARTED;
-    bool built = (ending == OVID_ENDED || ending == OVID_LEFT_CHILDREN) && process.status == 0;
+    struct ovid_build *build = glue->build;
+    const char *name = ovid_prototype_name(build->arena, build->function);
+    struct ovid_prototype plain;
 
-    if (ending == OVID_NOT_STARTED) {
-        ovid_fail(builder->err, "cannot run the compiler `%s`: %s", words[0], strerror(errno));
-        ovid_hint(builder->err, "install a C compiler, or name one in the environment variable CC");
-    } else if (!built) {
-        const char *said = ovid_buffer_text(&process.err);
-        if (strncmp(said, "In file included from", 21) == 0)
-            said = strchrnul(said, '\n') + (strchr(said, '\n') != NULL);
-        ovid_fail(builder->err, "this does not compile:\n%.*s", (int)OVID_MAX(strlen(said), 1) - 1,
-                  said);
-    }
-    ovid_buffer_free(&process.out);
-    ovid_buffer_free(&process.err);
-    return built;
-}
-
-static const char *compile(struct builder *builder)
-{
-    const struct ovid_build *build = builder->build;
-    const char *path = ovid_arena_printf(builder->arena, "%s/%016" PRIx64 ".so", build->temporary,
-                                         ovid_build_hash(build));
-    const char *glue = ovid_arena_printf(builder->arena, "%s/%d.c", build->temporary, getpid());
-    const char *draft = ovid_arena_printf(builder->arena, "%s/%d.so", build->temporary, getpid());
-
-    *builder->key = *build->sources ? "source" : "setup";
-    if (access(path, R_OK) == 0)
-        return path;
-    for (char *const *source = build->sources; *source; source++)
-        if (!inspect_source(builder, *source))
-            return NULL;
-
-    if (!write_glue(builder, glue) || !run_compiler(builder, compiler_words(builder, glue, draft)))
-        return NULL;
-    return rename(draft, path) == 0 ||
-                   ovid_fail(builder->err, "the compiler made no library: %s", strerror(errno))
-               ? path
-               : NULL;
-}
-
-/* dlsym also searches what a library depends on, and would quietly test the C library's function.
- */
-static void *own_symbol(void *handle, const char *name)
-{
-    void *symbol = dlsym(handle, name), *owner = NULL, *map = NULL;
-    Dl_info info;
-
-    dlinfo(handle, RTLD_DI_LINKMAP, &map);
-    return symbol && dladdr1(symbol, &info, &owner, RTLD_DL_LINKMAP) && owner == map ? symbol
-                                                                                     : NULL;
-}
-
-static bool load_library(struct builder *builder, const char *name, bool shared, void **function)
-{
-    const char *beside = ovid_path_join(builder->arena, builder->build->folder, name),
-               *wanted = builder->build->prototype->name;
-    bool by_path = strchr(name, '/') || access(beside, F_OK) == 0;
-    void *handle = dlopen(by_path ? beside : name, RTLD_NOW | (shared ? RTLD_GLOBAL : RTLD_LOCAL));
-
-    *builder->key = "library";
-    if (!handle) {
-        ovid_fail(builder->err, "cannot load the library: %s", dlerror());
-        return ovid_hint(
-            builder->err,
-            "give a path, or a full name such as \"libm.so.6\"; `ldconfig -p` lists those");
-    }
-    if (!*function)
-        *function = by_path ? own_symbol(handle, wanted) : dlsym(handle, wanted);
-    return true;
-}
-
-static bool load_build(struct builder *builder, void **function, void **setup)
-{
-    const char *path = compile(builder);
-    void *handle = path ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
-
-    if (path && !handle) {
-        const char *cause = dlerror(), *symbol = strstr(cause, "undefined symbol");
-        ovid_fail(builder->err, "this does not link: %s", symbol ? symbol : cause);
-        ovid_hint(
-            builder->err,
-            "add the file that defines it to `source`, or its library to `library` or `cflags`");
-    }
-    if (!handle)
+    if (!add_includes(glue, name))
         return false;
-    void **pointer = own_symbol(handle, "ovid_function_"),
-         *own = pointer ? *pointer : own_symbol(handle, builder->build->prototype->name);
-    *function = own ? own : *function;
-    *setup = builder->build->setup ? own_symbol(handle, "ovid_setup_") : NULL;
-    return true;
+    /* A header may hide the function behind a macro, as <ctype.h> does. */
+    if (ovid_prototype_parse(build->arena, build->function, NULL, &plain, glue->err)) {
+        ovid_buffer_printf(&glue->text, "#undef %s\n", plain.name);
+        for (uint32_t i = 0; i < plain.count; i++)
+            if (plain.parameters[i].name)
+                ovid_buffer_printf(&glue->text, "#undef %s\n", plain.parameters[i].name);
+    }
+    *glue->err = (struct ovid_error){0};
+    ovid_buffer_printf(&glue->text, MARK "\n#line 1 \"function\"\n%s\n", build->function);
+    return write_glue(glue, path) && ovid_preprocess(build, path, output, glue->err);
 }
 
-bool ovid_build_load(struct ovid_arena *arena, const struct ovid_build *build,
-                     struct ovid_loaded *loaded, const char **key, struct ovid_error *err)
+/* Attributes and flags such as -fshort-enums change a type in ways that the parser does not see. */
+static void assert_size(struct glue *glue, const struct ovid_c_type *type)
 {
-    struct builder builder = {arena, build, key, err, NULL};
-    bool compiles = *build->sources || build->setup;
-    void *function = NULL, *setup = NULL;
+    if (type->spelling && type->base != OVID_C_VOID)
+        ovid_buffer_printf(&glue->text,
+                           "__extension__ _Static_assert(sizeof(%s) == %d, \"%s has an unusual "
+                           "size: write the plain type that it stands for\");\n",
+                           type->spelling, type->size, type->spelling);
+}
 
-    for (char *const *library = build->libraries; *library; library++)
-        if (!load_library(&builder, *library, compiles || library[1], &function))
-            return false;
-    if (compiles && !load_build(&builder, &function, &setup))
+static bool make_library(struct glue *glue, const char *path, const char *output)
+{
+    struct ovid_build *build = glue->build;
+    const struct ovid_prototype *prototype = &build->prototype;
+    const char *name = prototype->name;
+
+    if (!add_includes(glue, name))
         return false;
-    memcpy(&loaded->function, &function, sizeof function);
-    memcpy(&loaded->setup, &setup, sizeof setup);
-    if (function)
+    for (uint32_t i = 0; (glue->included || *build->headers) && i <= prototype->count; i++)
+        assert_size(glue, i ? &prototype->parameters[i - 1].type : &prototype->result);
+    if (!glue->included)
+        ovid_buffer_puts(&glue->text, "#include <fenv.h>\n#include <locale.h>\n#include <stdio.h>\n"
+                                      "#include <stdlib.h>\n");
+    /* `extern` makes an `inline` definition a real one. */
+    if (build->defined)
+        ovid_buffer_printf(&glue->text,
+                           "#undef %s\nextern __typeof__(%s) %s;\n" EXPORT
+                           " __typeof__(%s) *ovid_function_ = %s;\n",
+                           name, name, name, name, name);
+    ovid_buffer_printf(&glue->text,
+                       EXPORT " void ovid_setup_(void);\nvoid ovid_setup_(void) {\n"
+                              "#line 1 \"setup\"\n%s\n;}\n",
+                       build->setup ? build->setup : "");
+    return write_glue(glue, path) &&
+           ovid_compile_library(build, path, glue->included, output, glue->err);
+}
+
+/* The path of a file that is made unless it is there. It appears whole or not at all. */
+static const char *make_once(struct ovid_build *build, const char *ending, maker *make,
+                             struct ovid_error *err)
+{
+    struct ovid_arena *arena = build->arena;
+    const char *stem =
+        ovid_arena_printf(arena, "%s/%016" PRIx64, build->temporary, hash_build(build));
+    const char *path = ovid_arena_printf(arena, "%s%s", stem, ending);
+    const char *draft = ovid_arena_printf(arena, "%s.draft", stem);
+    struct glue glue = {.build = build, .err = err};
+
+    build->blamed = *build->sources ? "source" : build->setup ? "setup" : "headers";
+    int lock = open(ovid_arena_printf(arena, "%s.lock", stem), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    bool made = (lock >= 0 && flock(lock, LOCK_EX) == 0) ||
+                ovid_fail(err, "cannot work in %s: %s", build->temporary, strerror(errno));
+    if (made && access(path, R_OK) != 0)
+        made = make(&glue, ovid_arena_printf(arena, "%s.c", stem), draft) &&
+               (rename(draft, path) == 0 ||
+                ovid_fail(err, "the compiler made no output: %s", strerror(errno)));
+    if (lock >= 0)
+        close(lock);
+    ovid_buffer_free(&glue.text);
+    return made ? path : NULL;
+}
+
+/* A call through a wrong prototype gives garbage, which would be blamed on the subject. */
+static bool agrees_with_scope(struct ovid_build *build, const char *scope, struct ovid_error *err)
+{
+    const char *name = build->prototype.name;
+    const char *head = ovid_find_function(build->arena, scope, name, true);
+    struct ovid_prototype declared;
+    struct ovid_error ignored;
+
+    /* Headers may hold an inline copy of a function, but it is the library that is under test. */
+    build->defined = ovid_find_function(build->arena, scope, name, false) &&
+                     (*build->sources || !*build->libraries);
+    if (!head || strstr(head, ovid_arena_printf(build->arena, "%s()", name)) ||
+        !ovid_prototype_parse(build->arena, head, scope, &declared, &ignored) ||
+        ovid_prototypes_agree(&build->prototype, &declared))
         return true;
-    *key = "function";
-    ovid_fail(err, "there is no function `%s` in %s", build->prototype->name,
-              *build->sources     ? *build->sources
-              : *build->libraries ? *build->libraries
-                                  : "an empty list of files");
-    return ovid_hint(
-        err, "check its spelling; a C++ function must be extern \"C\", and a Fortran one bind(c)");
+    ovid_fail(err, "this is not how the %s `%s`",
+              *build->sources ? "source declares" : "headers declare", name);
+    return ovid_hint(err, "there it is %s", head);
+}
+
+bool ovid_build_read(struct ovid_build *build, struct ovid_error *err)
+{
+    struct ovid_buffer scope = {0};
+
+    build->blamed = "function";
+    if (!*build->sources && !*build->headers)
+        return ovid_prototype_parse(build->arena, build->function, NULL, &build->prototype, err);
+    const char *path = make_once(build, ".i", make_scope, err);
+    if (!path)
+        return false;
+    build->blamed = "function";
+    char *mark = ovid_file_read(path, LARGEST_SOURCE, &scope)
+                     ? strstr(ovid_buffer_text(&scope), MARK)
+                     : NULL;
+    if (mark)
+        *mark = 0;
+    bool sound = mark ? ovid_prototype_parse(build->arena, mark + strlen(MARK), scope.data,
+                                             &build->prototype, err) &&
+                            agrees_with_scope(build, scope.data, err)
+                      : ovid_fail(err, "the compiler's preprocessor gave no usable output");
+    ovid_buffer_free(&scope);
+    return sound;
+}
+
+bool ovid_build_compile(struct ovid_build *build, struct ovid_error *err)
+{
+    if (!*build->sources && !*build->headers && !build->setup)
+        return true;
+    build->compiled = make_once(build, ".so", make_library, err);
+    return build->compiled;
 }

@@ -1,91 +1,101 @@
 #include "cfront/prototype.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 
-#include "base/suggest.h"
+#include "cfront/scanner.h"
+#include "cfront/scope.h"
 
 #define IGNORED                                                                                    \
-    "volatile restrict __restrict __restrict__ register extern static inline __inline __inline__"
+    "volatile restrict __restrict __restrict__ register extern static inline __inline __inline__ " \
+    "typedef __extension__ _Noreturn _Nullable _Nonnull _Null_unspecified"
+#define ATTRIBUTES "__attribute__ __attribute __declspec __asm__ __asm asm"
 #define WRAP_HINT                                                                                  \
     "write a small C function that takes numbers, arrays and text, and test that through `source`"
 
-struct scanner {
-    const char *at, *start; /* the token lies between them */
+enum { DEEPEST_TYPEDEF = 100 };
+
+struct parser {
+    struct ovid_scanner token;
+    const char *scope, *scope_end; /* where typedefs are looked for; NULL for nowhere */
+    int depth;
     struct ovid_arena *arena;
     struct ovid_error *err;
 };
 
-static bool is_word_byte(char byte)
+/* A type while it is being read. */
+struct partial {
+    struct ovid_c_type type;
+    bool top_is_const, is_array;
+};
+
+static bool read_base(struct parser *parser, struct partial *partial);
+
+static bool accept(struct parser *parser, const char *words)
 {
-    return isalnum((unsigned char)byte) || byte == '_';
+    return ovid_scan_accept(&parser->token, words);
 }
 
-static const char *skip_blanks(const char *at)
+static bool sees(const struct parser *parser, const char *words)
 {
-    for (;;) {
-        const char *end = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
-        if (end)
-            at = end + 2;
-        else if (strncmp(at, "//", 2) == 0)
-            at += strcspn(at, "\n");
-        else if (isspace((unsigned char)*at))
-            at++;
-        else
-            return at;
-    }
+    return ovid_token_among(&parser->token, words) >= 0;
 }
 
-/* A literal or a directive is one token. */
-static void advance(struct scanner *scanner)
+static char peek(const struct parser *parser)
 {
-    const char *at = scanner->start = skip_blanks(scanner->at);
-
-    if (is_word_byte(*at)) {
-        while (is_word_byte(*at))
-            at++;
-    } else if (*at == '"' || *at == '\'' || *at == '#') {
-        char closer = (char)(*at == '#' ? '\n' : *at);
-        for (at++; *at && *at != closer && *at != '\n';)
-            at += *at == '\\' && at[1] ? 2 + (at[1] == '\r') * (at[2] == '\n') : 1;
-        at += *at != 0;
-    } else if (*at) {
-        at++;
-    }
-    scanner->at = at;
+    return *ovid_scan_ahead(&parser->token).start;
 }
 
-static size_t token_size(const struct scanner *scanner)
+static const char *copy_token(const struct parser *parser)
 {
-    return (size_t)(scanner->at - scanner->start);
+    return ovid_arena_copy(parser->arena, parser->token.start,
+                           (size_t)ovid_token_size(&parser->token));
 }
 
-static int token_among(const struct scanner *scanner, const char *words)
+static bool unexpected(const struct parser *parser, const char *wanted)
 {
-    return ovid_word_index(words, scanner->start, token_size(scanner));
-}
-
-static bool accept(struct scanner *scanner, const char *words)
-{
-    bool found = token_among(scanner, words) >= 0;
-
-    if (found)
-        advance(scanner);
-    return found;
-}
-
-static bool unexpected(const struct scanner *scanner, const char *wanted)
-{
-    if (token_size(scanner))
-        ovid_fail(scanner->err, "expected %s in the prototype, found `%.*s`", wanted,
-                  (int)token_size(scanner), scanner->start);
+    if (*parser->token.start)
+        ovid_fail(parser->err, "expected %s in the prototype, found `%s`", wanted,
+                  copy_token(parser));
     else
-        ovid_fail(scanner->err, "the prototype ends where %s should be", wanted);
-    return ovid_hint(scanner->err, "write it as in C: \"double f(double x, int n)\"");
+        ovid_fail(parser->err, "the prototype ends where %s should be", wanted);
+    return ovid_hint(parser->err, "write it as in C: \"double f(double x, int n)\"");
 }
 
-static bool read_typedef(struct scanner *scanner, struct ovid_c_type *type)
+static bool cannot_pass(const struct parser *parser, const char *what)
+{
+    ovid_fail(parser->err, "%s cannot be passed", what);
+    return ovid_hint(parser->err, WRAP_HINT);
+}
+
+/* Such as SQLITE_API or ZEXPORT, which headers put around a prototype. */
+static bool is_linkage_macro(const struct ovid_scanner *token)
+{
+    static const char *const marks[] = {"API", "EXPORT", "EXTERN", "PUBLIC"};
+    size_t size = (size_t)ovid_token_size(token);
+    bool marked = false;
+
+    for (size_t i = 0; i < OVID_COUNT(marks); i++)
+        marked |= memmem(token->start, size, marks[i], strlen(marks[i])) != NULL;
+    return marked && strspn(token->start, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == size;
+}
+
+/* Moves past one thing that does not bear on how the function is called. */
+static bool skip_ornament(struct parser *parser)
+{
+    if (accept(parser, ATTRIBUTES) || (sees(parser, "[") && peek(parser) == '[')) {
+        ovid_scan_past_group(&parser->token);
+        return true;
+    }
+    if (*parser->token.start == '#' ||
+        (!parser->scope && is_linkage_macro(&parser->token) && peek(parser) != '(')) {
+        ovid_scan_next(&parser->token);
+        return true;
+    }
+    return accept(parser, IGNORED);
+}
+
+static bool read_standard_name(struct parser *parser, struct ovid_c_type *type)
 {
     static const struct {
         const char *names;
@@ -100,17 +110,17 @@ static bool read_typedef(struct scanner *scanner, struct ovid_c_type *type)
         {"int16_t int_least16_t", OVID_C_SIGNED, 2},
         {"uint16_t uint_least16_t char16_t", OVID_C_UNSIGNED, 2},
         {"int32_t int_least32_t wchar_t pid_t", OVID_C_SIGNED, 4},
-        {"uint32_t uint_least32_t char32_t wint_t", OVID_C_UNSIGNED, 4},
+        {"uint32_t uint_least32_t char32_t wint_t uid_t gid_t mode_t", OVID_C_UNSIGNED, 4},
         {"int64_t int_least64_t int_fast64_t intmax_t", OVID_C_SIGNED, 8},
         {"uint64_t uint_least64_t uint_fast64_t uintmax_t", OVID_C_UNSIGNED, 8},
         {"int_fast16_t int_fast32_t", OVID_C_SIGNED, sizeof(int_fast32_t)},
         {"uint_fast16_t uint_fast32_t", OVID_C_UNSIGNED, sizeof(uint_fast32_t)},
-        {"ssize_t ptrdiff_t intptr_t off_t time_t", OVID_C_SIGNED, sizeof(long)},
+        {"ssize_t ptrdiff_t intptr_t off_t time_t clock_t", OVID_C_SIGNED, sizeof(long)},
         {"size_t uintptr_t", OVID_C_UNSIGNED, sizeof(long)},
     };
 
     for (size_t i = 0; i < OVID_COUNT(known); i++) {
-        if (accept(scanner, known[i].names)) {
+        if (accept(parser, known[i].names)) {
             type->base = known[i].base;
             type->size = known[i].size;
             return true;
@@ -119,113 +129,239 @@ static bool read_typedef(struct scanner *scanner, struct ovid_c_type *type)
     return false;
 }
 
-static bool read_base(struct scanner *scanner, struct ovid_c_type *type)
+static void add_pointer(struct partial *partial, bool is_array)
 {
-    enum { CONST, SIGNED, UNSIGNED, CHAR, SHORT, INT, LONG, DOUBLE, WORDS };
-    int seen[WORDS] = {0}, words = 0;
+    partial->type.is_const = partial->top_is_const;
+    partial->type.pointers = (uint8_t)OVID_MIN(partial->type.pointers + 1, UINT8_MAX);
+    partial->type.length = 0;
+    partial->top_is_const = false;
+    partial->is_array = is_array;
+}
+
+static void read_brackets(struct parser *parser, struct partial *partial)
+{
+    struct ovid_scanner inner = ovid_scan_ahead(&parser->token);
+
+    add_pointer(partial, true);
+    while (ovid_scan_accept(&inner, "const " IGNORED))
+        continue;
+    if (isdigit((unsigned char)*inner.start) && *ovid_scan_ahead(&inner).start == ']')
+        partial->type.length = (uint32_t)OVID_MIN(strtoul(inner.start, NULL, 0), UINT32_MAX);
+    ovid_scan_past_group(&parser->token);
+}
+
+static bool read_declarator(struct parser *parser, struct partial *partial, const char **name)
+{
+    bool nested = false;
 
     for (;;) {
-        int word = token_among(scanner, "const signed unsigned char short int long double");
-        if (word >= 0) {
-            seen[word]++;
-            words += word != CONST;
-            advance(scanner);
-        } else if (!accept(scanner, IGNORED) &&
-                   (words || type->size || !read_typedef(scanner, type))) {
+        if (accept(parser, "*")) {
+            nested |= partial->is_array;
+            add_pointer(partial, false);
+        } else if (accept(parser, "const")) {
+            partial->top_is_const = true;
+        } else if (!skip_ornament(parser)) {
             break;
         }
     }
-    type->is_const = seen[CONST];
-    if (!words && !type->size && is_word_byte(*scanner->start)) {
-        if (*skip_blanks(scanner->at) == '(')
-            return unexpected(scanner, "the result's type");
-        ovid_fail(scanner->err, "the type `%.*s` is not known", (int)token_size(scanner),
-                  scanner->start);
-        return ovid_hint(scanner->err, token_among(scanner, "struct union") >= 0
-                                           ? WRAP_HINT
-                                           : "write the plain type that it stands for, such as "
-                                             "`int` or `double`, before each name");
+    *name = ovid_is_c_word_byte(*parser->token.start) ? copy_token(parser) : NULL;
+    if (*name)
+        ovid_scan_next(&parser->token);
+    else if (sees(parser, "(") && peek(parser) == '*')
+        return cannot_pass(parser, "a pointer to a function or to an array");
+    while (sees(parser, "[") && peek(parser) != '[') {
+        nested |= partial->is_array;
+        read_brackets(parser, partial);
     }
-    if (!words || type->size)
-        return (type->size && !words) || unexpected(scanner, "a type");
-    if (seen[DOUBLE]) {
-        type->base = OVID_C_REAL;
-        type->size = seen[LONG] ? sizeof(long double) : sizeof(double);
-        return true;
-    }
-    type->is_char = seen[CHAR] && words == 1;
-    type->base =
-        seen[UNSIGNED] || (type->is_char && CHAR_MIN == 0) ? OVID_C_UNSIGNED : OVID_C_SIGNED;
-    type->size = (uint8_t)(seen[CHAR]       ? 1
-                           : seen[SHORT]    ? sizeof(short)
-                           : seen[LONG] > 1 ? sizeof(long long)
-                           : seen[LONG]     ? sizeof(long)
-                                            : sizeof(int));
+    while (skip_ornament(parser))
+        continue;
+    return !nested || cannot_pass(parser, "an array of arrays");
+}
+
+static bool read_typedef(struct parser *parser, const char *declaration, struct partial *partial)
+{
+    struct parser inner = *parser;
+    const char *wanted = copy_token(parser), *name = NULL;
+    struct partial base = {0};
+
+    inner.token = ovid_scan(declaration);
+    inner.scope_end = declaration;
+    if (++inner.depth > DEEPEST_TYPEDEF)
+        return ovid_fail(parser->err, "the typedefs behind `%s` nest too deeply", wanted);
+    if (!read_base(&inner, &base))
+        return false;
+    do {
+        *partial = base;
+        if (!read_declarator(&inner, partial, &name))
+            return false;
+    } while (!(name && strcmp(name, wanted) == 0) && accept(&inner, ","));
+    if (!name || strcmp(name, wanted) != 0)
+        return ovid_fail(parser->err, "the typedef of `%s` cannot be read", wanted);
+    if (!partial->type.pointers)
+        partial->type.spelling = wanted;
+    ovid_scan_next(&parser->token);
     return true;
 }
 
-static bool read_declaration(struct scanner *scanner, struct ovid_c_parameter *declared)
+static void read_enum(struct parser *parser, struct ovid_c_type *type)
 {
-    struct ovid_c_type *type = &declared->type;
-    unsigned pointers = 0;
-
-    if (!read_base(scanner, type))
-        return false;
-    while (token_among(scanner, "* const " IGNORED) >= 0) {
-        pointers += *scanner->start == '*';
-        advance(scanner);
+    *type = (struct ovid_c_type){.base = OVID_C_SIGNED, .size = sizeof(int)};
+    while (skip_ornament(parser))
+        continue;
+    if (ovid_is_c_word_byte(*parser->token.start)) {
+        type->spelling = ovid_arena_printf(parser->arena, "enum %s", copy_token(parser));
+        ovid_scan_next(&parser->token);
     }
-    if (is_word_byte(*scanner->start)) {
-        declared->name = ovid_arena_copy(scanner->arena, scanner->start, token_size(scanner));
-        advance(scanner);
-    }
-    for (; accept(scanner, "["); pointers++) {
-        accept(scanner, "static const restrict");
-        if (isdigit((unsigned char)*scanner->start) && *skip_blanks(scanner->at) == ']')
-            type->length = (uint32_t)strtoul(scanner->start, NULL, 0);
-        while (*scanner->start && !accept(scanner, "]"))
-            advance(scanner);
-    }
-    type->pointers = (uint8_t)pointers;
-    if (pointers <= 1U + type->is_char &&
-        (declared->name || *scanner->start != '(' || *skip_blanks(scanner->at) != '*'))
-        return true;
-    ovid_fail(scanner->err, pointers > 1
-                                ? "a pointer to pointers, or an array of arrays, cannot be passed"
-                                : "a function pointer cannot be passed");
-    return ovid_hint(scanner->err, WRAP_HINT);
+    if (sees(parser, "{"))
+        ovid_scan_past_group(&parser->token);
 }
 
-bool ovid_prototype_parse(struct ovid_arena *arena, const char *text,
-                          struct ovid_prototype *prototype, struct ovid_error *err)
+static bool read_named_type(struct parser *parser, struct partial *partial)
 {
-    struct scanner scanner = {text, text, arena, err};
-    struct ovid_c_parameter head = {0};
+    const char *name = copy_token(parser);
 
-    advance(&scanner);
-    if (!read_declaration(&scanner, &head))
+    if (accept(parser, "enum")) {
+        read_enum(parser, &partial->type);
+        return true;
+    }
+    if (sees(parser, "struct union"))
+        return cannot_pass(parser, ovid_arena_printf(parser->arena, "a %s", name));
+    /* The user's own come first: old code has its `typedef int bool`. */
+    const char *declaration =
+        parser->scope ? ovid_find_typedef(parser->scope, parser->scope_end, name) : NULL;
+    if (declaration)
+        return read_typedef(parser, declaration, partial);
+    if (read_standard_name(parser, &partial->type))
+        return true;
+    if (peek(parser) == '(')
+        return unexpected(parser, "the result's type");
+    ovid_fail(parser->err, "the type `%s` is not known%s", name,
+              parser->scope ? ", or is a pointer to a function" : "");
+    return ovid_hint(parser->err, "name the header that defines it in `headers`, or write the "
+                                  "plain type that it stands for; each name needs its own type");
+}
+
+enum keyword { SIGNED, UNSIGNED, CHAR, SHORT, INT, LONG, DOUBLE, KEYWORDS };
+
+static struct ovid_c_type type_of_keywords(const int *seen)
+{
+    bool is_char = seen[CHAR] && !seen[SIGNED] && !seen[UNSIGNED];
+
+    if (seen[DOUBLE])
+        return (struct ovid_c_type){.base = OVID_C_REAL,
+                                    .size = seen[LONG] ? sizeof(long double) : sizeof(double)};
+    return (struct ovid_c_type){
+        .base = seen[UNSIGNED] || (is_char && CHAR_MIN == 0) ? OVID_C_UNSIGNED : OVID_C_SIGNED,
+        .is_char = is_char,
+        .size = (uint8_t)(seen[CHAR]    ? 1
+                          : seen[SHORT] ? sizeof(short)
+                          : seen[LONG]  ? sizeof(long)
+                                        : sizeof(int))};
+}
+
+static bool read_base(struct parser *parser, struct partial *partial)
+{
+    _Static_assert(sizeof(long) == sizeof(long long), "Ovid runs on 64-bit systems");
+    int seen[KEYWORDS] = {0}, keywords = 0;
+    bool is_const = false, named = false;
+
+    for (;;) {
+        int keyword =
+            ovid_token_among(&parser->token, "signed unsigned char short int long double");
+        if (keyword >= 0 && !named) {
+            seen[keyword]++;
+            keywords++;
+            ovid_scan_next(&parser->token);
+        } else if (accept(parser, "const")) {
+            is_const = true;
+        } else if (sees(parser, "_Complex __int128 __int128_t __uint128_t _Float128 __float128") ||
+                   (sees(parser, "complex") && !strchr(",)[(", peek(parser)))) {
+            return cannot_pass(parser, "a complex or 128-bit number");
+        } else if (!skip_ornament(parser)) {
+            if (keywords || named || !ovid_is_c_word_byte(*parser->token.start))
+                break;
+            if (!read_named_type(parser, partial))
+                return false;
+            named = true;
+        }
+    }
+    if (keywords)
+        partial->type = type_of_keywords(seen);
+    *(partial->is_array ? &partial->type.is_const : &partial->top_is_const) |= is_const;
+    return keywords || named || unexpected(parser, "a type");
+}
+
+static bool read_declaration(struct parser *parser, struct ovid_c_parameter *declared)
+{
+    struct partial partial = {0};
+
+    if (!read_base(parser, &partial) || !read_declarator(parser, &partial, &declared->name))
         return false;
-    if (!head.name || !accept(&scanner, "("))
-        return unexpected(&scanner, head.name ? "`(`" : "the function's name");
-    *prototype = (struct ovid_prototype){.name = head.name, .result = head.type};
-    if (token_among(&scanner, "void") == 0 && *skip_blanks(scanner.at) == ')')
-        advance(&scanner);
-    while (!accept(&scanner, ")")) {
-        if (prototype->count && !accept(&scanner, ","))
-            return unexpected(&scanner, "`,` or `)`");
-        if (*scanner.start == '.' || prototype->count == OVID_MAX_C_PARAMETERS) {
-            ovid_fail(err, "a function must have a fixed number of parameters, at most %d",
+    declared->type = partial.type;
+    return partial.type.pointers <= 1 + partial.type.is_char ||
+           cannot_pass(parser, "a pointer to pointers");
+}
+
+static bool read_parameters(struct parser *parser, struct ovid_prototype *prototype)
+{
+    if (sees(parser, "void") && peek(parser) == ')')
+        ovid_scan_next(&parser->token);
+    while (!accept(parser, ")")) {
+        /* Manual pages declare an array's length ahead of it: f(size_t n; char s[n], size_t n). */
+        if (accept(parser, ";"))
+            prototype->count = 0;
+        else if (prototype->count && !accept(parser, ","))
+            return unexpected(parser, "`,` or `)`");
+        if (sees(parser, ".") || prototype->count == OVID_MAX_C_PARAMETERS) {
+            ovid_fail(parser->err, "a function must have a fixed number of parameters, at most %d",
                       OVID_MAX_C_PARAMETERS);
-            return ovid_hint(err, WRAP_HINT);
+            return ovid_hint(parser->err, WRAP_HINT);
         }
         struct ovid_c_parameter *parameter = &prototype->parameters[prototype->count++];
-        if (!read_declaration(&scanner, parameter))
+        if (!read_declaration(parser, parameter))
             return false;
+        if (sees(parser, "("))
+            return cannot_pass(parser, "a pointer to a function");
         if (parameter->type.base == OVID_C_VOID && !parameter->type.pointers)
-            return ovid_fail(err, "a parameter cannot be `void`");
+            return ovid_fail(parser->err, "a parameter cannot be `void`");
     }
-    accept(&scanner, ";");
-    return !*scanner.start || unexpected(&scanner, "the end");
+    return true;
+}
+
+bool ovid_prototype_parse(struct ovid_arena *arena, const char *text, const char *scope,
+                          struct ovid_prototype *prototype, struct ovid_error *err)
+{
+    struct parser parser = {ovid_scan(text), scope, scope ? strchr(scope, 0) : NULL, 0, arena, err};
+    struct ovid_c_parameter head = {0};
+
+    if (!read_declaration(&parser, &head))
+        return false;
+    if (!head.name || !accept(&parser, "("))
+        return unexpected(&parser, head.name ? "`(`" : "the function's name");
+    *prototype = (struct ovid_prototype){.name = head.name, .result = head.type};
+    if (!read_parameters(&parser, prototype))
+        return false;
+    /* Attributes, often as macros: __THROW __nonnull ((1)). */
+    while (*parser.token.start == '_' || isupper((unsigned char)*parser.token.start) ||
+           sees(&parser, "( [ noexcept asm"))
+        ovid_scan_past_group(&parser.token);
+    accept(&parser, ";");
+    return !*parser.token.start || unexpected(&parser, "the end");
+}
+
+const char *ovid_prototype_name(struct ovid_arena *arena, const char *text)
+{
+    struct parser parser = {.token = ovid_scan(text), .arena = arena};
+
+    while (*parser.token.start) {
+        if (skip_ornament(&parser))
+            continue;
+        if (ovid_is_c_word_byte(*parser.token.start) && !is_linkage_macro(&parser.token) &&
+            peek(&parser) == '(')
+            return copy_token(&parser);
+        ovid_scan_past_group(&parser.token);
+    }
+    return NULL;
 }
 
 static bool types_agree(const struct ovid_c_type *a, const struct ovid_c_type *b)
@@ -245,34 +381,4 @@ bool ovid_prototypes_agree(const struct ovid_prototype *a, const struct ovid_pro
     for (uint32_t i = 0; agree && i < a->count; i++)
         agree = types_agree(&a->parameters[i].type, &b->parameters[i].type);
     return agree;
-}
-
-const char *ovid_find_definition(struct ovid_arena *arena, const char *source, const char *name)
-{
-    struct scanner scanner = {.at = source};
-    struct ovid_buffer head = {0};
-    const char *found = NULL;
-    int depth = 0, parentheses = 0;
-    bool named = false;
-
-    for (advance(&scanner); *scanner.start && !found; advance(&scanner)) {
-        char first = *scanner.start;
-        if (first == '{' && !depth && named)
-            found = ovid_arena_copy(arena, head.data, head.size);
-        depth += (first == '{') - (first == '}');
-        if (depth || strchr(";}#", first)) {
-            head.size = 0;
-            named = false;
-            continue;
-        }
-        named |=
-            !parentheses && token_among(&scanner, name) == 0 && *skip_blanks(scanner.at) == '(';
-        parentheses += (first == '(') - (first == ')');
-        if (head.size && (is_word_byte(first) || first == '*') &&
-            !strchr("(*[", head.data[head.size - 1]))
-            ovid_buffer_putc(&head, ' ');
-        ovid_buffer_add(&head, scanner.start, token_size(&scanner));
-    }
-    ovid_buffer_free(&head);
-    return found;
 }

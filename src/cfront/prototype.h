@@ -1,4 +1,4 @@
-/* prototype.h: plain C prototypes: numbers, pointers to them, and the standard typedefs. */
+/* prototype.h: C prototypes of numbers and pointers to them. */
 #ifndef OVID_CFRONT_PROTOTYPE_H
 #define OVID_CFRONT_PROTOTYPE_H
 
@@ -11,11 +11,12 @@ enum ovid_c_class { OVID_C_VOID, OVID_C_BOOL, OVID_C_SIGNED, OVID_C_UNSIGNED, OV
 
 struct ovid_c_type {
     enum ovid_c_class base;
-    uint8_t size;     /* of the base */
-    uint8_t pointers; /* 2 only for an array of text */
-    bool is_char;     /* plain `char` */
-    bool is_const;    /* the base */
-    uint32_t length;  /* written between brackets, or 0 */
+    uint8_t size;         /* of the base */
+    uint8_t pointers;     /* 2 only for an array of text */
+    bool is_char;         /* plain `char` */
+    bool is_const;        /* what the outermost pointer points to */
+    uint32_t length;      /* written between brackets, or 0 */
+    const char *spelling; /* the base's typedef or enum, or NULL */
 };
 
 struct ovid_c_parameter {
@@ -30,15 +31,14 @@ struct ovid_prototype {
     uint32_t count;
 };
 
-/* The error has no place. */
-bool ovid_prototype_parse(struct ovid_arena *arena, const char *text,
+/* `scope` is preprocessed C that holds typedefs, or NULL. The error has no place. */
+bool ovid_prototype_parse(struct ovid_arena *arena, const char *text, const char *scope,
                           struct ovid_prototype *prototype, struct ovid_error *err);
 
 /* Whether a call through one reaches a function of the other with its values intact. */
 bool ovid_prototypes_agree(const struct ovid_prototype *a, const struct ovid_prototype *b);
 
-/* The head of the definition of `name` in C source, without comments; NULL if none is found.
- * Macros are not expanded. */
-const char *ovid_find_definition(struct ovid_arena *arena, const char *source, const char *name);
+/* The likely name of the function, even if the prototype cannot be parsed yet; or NULL. */
+const char *ovid_prototype_name(struct ovid_arena *arena, const char *text);
 
 #endif

@@ -54,7 +54,7 @@ static const char *look_up(struct command *command, struct ovid_keys *keys,
 {
     const char *name = program->argv[0];
 
-    if (command->name && strcmp(command->name, name) == 0 && !strchr(name, '/') &&
+    if (command->name && strcmp(command->name, name) == 0 && ovid_key_is_constant(command->cwd) &&
         ovid_key_is_constant(command->env))
         return command->path;
     const char *path = ovid_key_program(keys, command->words, name, program->folder, program->env);
@@ -68,9 +68,10 @@ static const char *look_up(struct command *command, struct ovid_keys *keys,
 static bool describe_program(struct command *command, struct ovid_keys *keys,
                              struct ovid_program *program)
 {
-    if (!(program->argv = ovid_key_words(keys, command->words, false)) ||
-        !(program->env = ovid_key_environment(keys, command->env)) ||
-        !(program->folder = ovid_key_folder(keys, command->cwd)))
+    program->argv = ovid_key_words(keys, command->words, false);
+    program->env = program->argv ? ovid_key_environment(keys, command->env) : NULL;
+    program->folder = program->env ? ovid_key_folder(keys, command->cwd) : NULL;
+    if (!program->folder)
         return false;
     if (!program->argv[0])
         return ovid_key_mismatch(keys, command->words, "a program and its arguments",
@@ -114,7 +115,8 @@ static bool write_file(struct command *command, struct ovid_keys *keys, struct o
     struct ovid_evaluator *ev = keys->ev;
     const char *relative = ovid_key_word(keys, command->files, name);
 
-    if (!relative || !ovid_is_set(content = ovid_key_content(keys, command->files, content)))
+    content = relative ? ovid_key_content(keys, command->files, content) : ovid_unset();
+    if (!relative || !ovid_is_set(content))
         return false;
     if (!relative[0] || relative[0] == '/' ||
         strstr(ovid_arena_printf(&ev->arena, "/%s/", relative), "/../"))
@@ -216,12 +218,18 @@ static struct ovid_value execute(struct command *command, struct ovid_keys *keys
         return ovid_unset();
     struct ovid_value input =
         ovid_key_content(keys, command->input, ovid_key_value(keys, command->input));
-    if (!ovid_is_set(input) ||
-        (process->timeout = ovid_subject_timeout(&command->subject, keys)) == 0)
+    process->timeout = ovid_is_set(input) ? ovid_subject_timeout(&command->subject, keys) : 0;
+    if (process->timeout == 0)
         return ovid_unset();
     process->input = input.text;
     process->input_size = input.size;
 
+    /* A new process starts its peak from ours, so that must be no higher than it need be. */
+    if (command->subject.spec->measures >> OVID_PEAK_MEMORY & 1) {
+        ovid_buffer_free(&process->out);
+        ovid_buffer_free(&process->err);
+        ovid_reset_peak_memory();
+    }
     double started = ovid_now();
     enum ovid_ending ending = ovid_process_run(&program, process);
     double wall_time = ovid_now() - started;

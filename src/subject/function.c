@@ -1,12 +1,12 @@
-/* A subject that is a C function, called in the worker's own process through libffi. */
+/* A subject that is a C function, called in the worker's own process. */
 #include <errno.h>
-#include <ffi.h>
 #include <unistd.h>
 
+#include "base/children.h"
 #include "cfront/build.h"
 #include "lang/check/resolve.h"
+#include "subject/call.h"
 #include "subject/inside.h"
-#include "subject/marshal.h"
 #include "value/compare.h"
 
 enum key { FUNCTION, LIBRARY, SOURCE, CFLAGS, HEADERS, SETUP, KEYS };
@@ -18,10 +18,10 @@ struct target {
     struct ovid_c_type result;
     struct ovid_argument *arguments;
     uint32_t count;
-    struct ovid_dict *record; /* the keys of `out`, if a pointer is writable */
-    struct ovid_loaded loaded;
-    ffi_cif interface;
-    void **passed;
+    struct ovid_dict *record;  /* the keys of `out`, if a pointer is writable */
+    bool follows_pointers;     /* to read a writable one */
+    struct ovid_inside inside; /* its own, as each may want another floating-point mode */
+    struct ovid_call call;
 };
 
 struct function {
@@ -32,6 +32,13 @@ struct function {
     struct ovid_fence *fences;
     struct ovid_inside inside;
 };
+
+/* The C library's headers write `__x` for `x`. */
+static const char *name_in_spec(const struct ovid_spec *spec, const char *name)
+{
+    return name && strncmp(name, "__", 2) == 0 && name[2] && !ovid_spec_name(spec, name) ? name + 2
+                                                                                         : name;
+}
 
 static bool bind_parameter(const struct ovid_spec *spec, const struct ovid_c_parameter *parameter,
                            struct ovid_argument *argument, struct ovid_error *err)
@@ -65,20 +72,22 @@ static bool bind_parameter(const struct ovid_spec *spec, const struct ovid_c_par
     return false;
 }
 
-static bool bind(struct function *function, struct ovid_value text,
-                 struct ovid_prototype *prototype, struct target *target, struct ovid_error *err)
+static bool bind(struct function *function, struct ovid_prototype *prototype, struct target *target,
+                 struct ovid_error *err)
 {
     struct ovid_arena *arena = &function->subject.arena;
-    bool sound = text.type == OVID_TEXT
-                     ? ovid_prototype_parse(arena, ovid_as_c_string(arena, text), prototype, err)
-                     : ovid_fail(err, "`function` takes a C prototype as text");
+    bool sound = true;
 
-    target->arguments = OVID_NEW(arena, struct ovid_argument, sound ? prototype->count : 0);
+    target->result = prototype->result;
+    target->arguments = OVID_NEW(arena, struct ovid_argument, prototype->count);
     for (uint32_t i = 0; sound && i < prototype->count; i++) {
+        prototype->parameters[i].name =
+            name_in_spec(function->subject.spec, prototype->parameters[i].name);
         sound = bind_parameter(function->subject.spec, &prototype->parameters[i],
                                &target->arguments[target->count++], err);
         if (!sound || !ovid_is_writable(&prototype->parameters[i].type))
             continue;
+        target->follows_pointers |= prototype->parameters[i].type.pointers > 1;
         if (!target->record)
             target->record = ovid_dict_new(arena);
         /* A void function's parameter may well be called `result`. */
@@ -93,11 +102,100 @@ static bool bind(struct function *function, struct ovid_value text,
                 ovid_hint(err, "give the parameter another name here; the source can keep its own");
         }
     }
-    if (sound)
-        target->result = prototype->result;
-    else
-        ovid_error_locate(err, function->keys[FUNCTION]->node->place);
     return sound;
+}
+
+static bool describe_build(struct function *function, struct ovid_keys *keys,
+                           struct ovid_build *build)
+{
+    const struct ovid_definition *const *given = function->keys;
+    struct ovid_value text = ovid_key_value(keys, given[FUNCTION]);
+
+    *build = (struct ovid_build){.arena = &function->subject.arena,
+                                 .folder = function->subject.spec->subject.source->folder,
+                                 .temporary = function->subject.temporary};
+    if (text.type != OVID_TEXT)
+        return ovid_key_mismatch(keys, given[FUNCTION], "a C prototype as text", text);
+    build->function = ovid_key_word(keys, given[FUNCTION], text);
+    build->libraries = ovid_key_words(keys, given[LIBRARY], true);
+    build->sources = ovid_key_words(keys, given[SOURCE], true);
+    build->cflags = ovid_key_words(keys, given[CFLAGS], false);
+    build->headers = ovid_key_words(keys, given[HEADERS], true);
+    if (given[SETUP])
+        build->setup = ovid_key_word(keys, given[SETUP], ovid_key_value(keys, given[SETUP]));
+    return build->function && build->libraries && build->sources && build->cflags &&
+           build->headers && (build->setup || !given[SETUP]);
+}
+
+static const struct ovid_node *blamed_node(const struct function *function,
+                                           const struct ovid_build *build)
+{
+    return ovid_spec_key(function->subject.spec, build->blamed)->node;
+}
+
+static bool read_in_child(void *build, struct ovid_error *err)
+{
+    return ovid_build_read(build, err);
+}
+
+/* With the compiler's help, which only a confined child may ask for. */
+static bool resolve_prototype(struct function *function, struct ovid_prototype *prototype,
+                              struct ovid_error *err)
+{
+    struct ovid_evaluator ev;
+    struct ovid_build build;
+
+    ovid_evaluator_init(&ev, function->subject.spec, NULL);
+    bool sound = describe_build(function, &(struct ovid_keys){.ev = &ev}, &build);
+    if (sound) {
+        sound = ovid_confined_call(read_in_child, &build, build.temporary, err) &&
+                ovid_build_read(&build, err);
+        *prototype = build.prototype;
+        if (!sound)
+            ovid_error_locate(err, function->keys[FUNCTION]->node->place);
+    } else {
+        ovid_fault_to_error(&ev.fault, err);
+    }
+    ovid_evaluator_free(&ev);
+    return sound;
+}
+
+/* For a prototype that inputs complete: whether its first fixed piece makes the result a float. */
+static bool starts_with_float(const struct ovid_node *node)
+{
+    static const char start[] = "float ";
+
+    if (node->kind == OVID_CONSTANT)
+        return node->value.type == OVID_TEXT && node->value.size >= strlen(start) &&
+               memcmp(node->value.text, start, strlen(start)) == 0;
+    for (uint32_t i = 0; i < node->count; i++)
+        if (node->kids[i] && starts_with_float(node->kids[i]))
+            return true;
+    return false;
+}
+
+static bool is_float(const struct ovid_c_type *type)
+{
+    return type->base == OVID_C_REAL && type->size == sizeof(float);
+}
+
+static bool note_parameters(struct function *function, struct ovid_prototype *prototype,
+                            struct ovid_reach *reach, struct ovid_error *err)
+{
+    struct target target = {0};
+
+    if (!bind(function, prototype, &target, err)) {
+        ovid_error_locate(err, function->keys[FUNCTION]->node->place);
+        return false;
+    }
+    function->subject.single_precision = is_float(&target.result);
+    for (uint32_t i = 0; i < target.count; i++) {
+        const struct ovid_c_type *type = &target.arguments[i].type;
+        ovid_reach_name(reach, target.arguments[i].slot);
+        function->subject.single_precision |=
+            target.result.base != OVID_C_REAL && ovid_is_writable(type) && is_float(type);
+    }
+    return true;
 }
 
 static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach, struct ovid_error *err)
@@ -107,103 +205,82 @@ static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach, stru
     struct function *function = (struct function *)subject;
     const struct ovid_definition **keys = function->keys;
     struct ovid_prototype prototype;
-    struct target target = {0};
 
     for (int i = 0; i < KEYS; i++) {
         keys[i] = ovid_spec_key(subject->spec, names[i]);
         function->varies |= !ovid_key_is_constant(keys[i]);
     }
+    const struct ovid_node *text = keys[FUNCTION]->node;
+    bool has_scope = keys[SOURCE] || keys[HEADERS];
     if (!keys[LIBRARY] && !keys[SOURCE]) {
         ovid_fail_at(err, keys[FUNCTION]->place, "a `function` needs a `library` or a `source`");
         return ovid_hint(err, "add source = \"file.c\", or library = \"libc.so.6\"");
     }
-    if (!ovid_key_is_constant(keys[FUNCTION])) {
-        for (uint32_t slot = OVID_FIRST_INPUT; slot < subject->spec->input_end; slot++)
-            ovid_reach_name(reach, slot);
-    } else if (!bind(function, keys[FUNCTION]->node->value, &prototype, &target, err)) {
+    if ((has_scope || keys[SETUP]) && !ovid_subject_needs_folder(subject, err))
+        return false;
+    if (text->kind == OVID_CONSTANT && text->value.type == OVID_TEXT &&
+        ovid_prototype_parse(&subject->arena, ovid_as_c_string(&subject->arena, text->value), NULL,
+                             &prototype, err))
+        return note_parameters(function, &prototype, reach, err);
+    if (text->kind == OVID_CONSTANT && text->value.type == OVID_TEXT && !has_scope) {
+        ovid_error_locate(err, text->place);
         return false;
     }
-    subject->single_precision =
-        target.result.base == OVID_C_REAL && target.result.size == sizeof(float);
-    for (uint32_t i = 0; i < target.count; i++) {
-        const struct ovid_c_type *type = &target.arguments[i].type;
-        ovid_reach_name(reach, target.arguments[i].slot);
-        subject->single_precision |= target.result.base != OVID_C_REAL && ovid_is_writable(type) &&
-                                     type->base == OVID_C_REAL && type->size == sizeof(float);
-    }
-    return (!keys[SOURCE] && !keys[SETUP]) || ovid_subject_needs_folder(subject, err);
+    *err = (struct ovid_error){0};
+    if (!function->varies)
+        return resolve_prototype(function, &prototype, err) &&
+               note_parameters(function, &prototype, reach, err);
+    for (uint32_t slot = OVID_FIRST_INPUT; slot < subject->spec->input_end; slot++)
+        ovid_reach_name(reach, slot);
+    subject->single_precision = starts_with_float(text);
+    return true;
 }
 
-static ffi_type *ffi_type_of(const struct ovid_c_type *type)
-{
-    ffi_type *const integers[][4] = {
-        {&ffi_type_uint8, &ffi_type_uint16, &ffi_type_uint32, &ffi_type_uint64},
-        {&ffi_type_sint8, &ffi_type_sint16, &ffi_type_sint32, &ffi_type_sint64}};
-
-    if (type->pointers || type->base == OVID_C_VOID)
-        return type->pointers ? &ffi_type_pointer : &ffi_type_void;
-    if (type->base == OVID_C_REAL)
-        return type->size == sizeof(float)    ? &ffi_type_float
-               : type->size == sizeof(double) ? &ffi_type_double
-                                              : &ffi_type_longdouble;
-    return integers[type->base == OVID_C_SIGNED][__builtin_ctz(type->size)];
-}
-
-static void add_target(struct function *function, struct target *target)
-{
-    struct ovid_arena *arena = &function->subject.arena;
-    ffi_type **types = OVID_NEW(arena, ffi_type *, target->count);
-
-    target->passed = OVID_NEW(arena, void *, target->count);
-    for (uint32_t i = 0; i < target->count; i++) {
-        struct ovid_argument *argument = &target->arguments[i];
-        types[i] = ffi_type_of(&argument->type);
-        target->passed[i] = &argument->passed;
-        argument->fence = (struct ovid_fence){.name = argument->name, .next = function->fences};
-        function->fences = &argument->fence;
-    }
-    ffi_prep_cif(&target->interface, FFI_DEFAULT_ABI, target->count, ffi_type_of(&target->result),
-                 types);
-    target->next = function->targets;
-    function->targets = target;
-}
-
-static bool describe_build(struct function *function, struct ovid_keys *keys,
-                           struct ovid_build *build)
-{
-    const struct ovid_definition *setup = function->keys[SETUP];
-
-    build->folder = function->subject.spec->subject.source->folder;
-    build->temporary = function->subject.temporary;
-    return (build->libraries = ovid_key_words(keys, function->keys[LIBRARY], true)) &&
-           (build->sources = ovid_key_words(keys, function->keys[SOURCE], true)) &&
-           (build->cflags = ovid_key_words(keys, function->keys[CFLAGS], false)) &&
-           (build->headers = ovid_key_words(keys, function->keys[HEADERS], true)) &&
-           (!setup || (build->setup = ovid_key_word(keys, setup, ovid_key_value(keys, setup))));
-}
-
-static struct target *load_target(struct function *function, struct ovid_keys *keys,
-                                  struct ovid_value identity)
+static bool load(struct function *function, struct ovid_build *build, struct target *target,
+                 struct ovid_error *err)
 {
     struct ovid_subject *subject = &function->subject;
-    struct target *target = OVID_NEW(&subject->arena, struct target, 1);
-    struct ovid_prototype prototype;
-    struct ovid_build build = {.prototype = &prototype};
-    const char *blamed = "function";
-    struct ovid_error err;
+    struct ovid_loaded loaded = {0};
+
+    if (!ovid_build_read(build, err) || !bind(function, &build->prototype, target, err) ||
+        !ovid_build_compile(build, err))
+        return false;
+    target->inside = function->inside;
+    ovid_inside_begin_set_up(subject);
+    bool found = ovid_build_load(build, &loaded, err);
+    ovid_inside_set_up(&target->inside, subject, found ? loaded.setup : NULL);
+    ovid_call_prepare(&target->call, &subject->arena, loaded.function, &target->result,
+                      target->arguments, target->count);
+    return found;
+}
+
+static struct target *add_target(struct function *function, struct ovid_keys *keys,
+                                 struct ovid_value identity)
+{
+    struct target *target = OVID_NEW(&function->subject.arena, struct target, 1);
+    struct ovid_build build;
+    struct ovid_error err = {0};
 
     if (!describe_build(function, keys, &build))
         return NULL;
-    if (!bind(function, identity.items[FUNCTION], &prototype, target, &err) ||
-        !ovid_build_load(&subject->arena, &build, &target->loaded, &blamed, &err)) {
-        ovid_placed(keys->ev, ovid_spec_key(subject->spec, blamed)->node,
+    if (!load(function, &build, target, &err)) {
+        ovid_placed(keys->ev, blamed_node(function, &build),
                     ovid_raise(keys->ev, OVID_BROKEN, "%s", err.message));
         ovid_advise(keys->ev, "%s", err.hint);
         return NULL;
     }
-    ovid_inside_set_up(&function->inside, subject, target->loaded.setup);
-    target->identity = ovid_value_copy(&subject->arena, identity);
-    add_target(function, target);
+    for (uint32_t i = 0; i < target->count; i++) {
+        struct ovid_argument *argument = &target->arguments[i];
+        ovid_argument_prepare(argument);
+        argument->fence = (struct ovid_fence){.name = argument->name, .next = function->fences};
+        function->fences = &argument->fence;
+    }
+    function->inside.has_helpers = target->inside.has_helpers;
+    for (struct target *other = function->targets; other; other = other->next)
+        other->inside.has_helpers = target->inside.has_helpers;
+    target->identity = ovid_value_copy(&function->subject.arena, identity);
+    target->next = function->targets;
+    function->targets = target;
     return target;
 }
 
@@ -213,13 +290,15 @@ OVID_COLD static struct target *find_target(struct function *function, struct ov
     struct ovid_keys keys = {.ev = ev, .run = run};
     struct ovid_value values[KEYS], identity = ovid_list(values, KEYS);
 
-    for (int i = 0; i < KEYS; i++)
-        if (!ovid_is_set(values[i] = ovid_key_value(&keys, function->keys[i])))
+    for (int i = 0; i < KEYS; i++) {
+        values[i] = ovid_key_value(&keys, function->keys[i]);
+        if (!ovid_is_set(values[i]))
             return NULL;
+    }
     for (struct target *target = function->targets; target; target = target->next)
-        if (ovid_equal(target->identity, identity))
+        if (ovid_alike(target->identity, identity, OVID_IDENTICAL))
             return target;
-    return load_target(function, &keys, identity);
+    return add_target(function, &keys, identity);
 }
 
 static bool start(struct ovid_subject *subject, struct ovid_error *err)
@@ -253,11 +332,14 @@ static struct ovid_value make_record(struct ovid_evaluator *ev, const struct tar
         const struct ovid_argument *argument = &target->arguments[i];
         if (!ovid_is_writable(&argument->type))
             continue;
-        if (argument->passed.pointer && !ovid_fence_intact(argument->passed.pointer))
+        if (argument->passed->pointer && !ovid_fence_intact(argument->passed->pointer))
             return ovid_raise(ev, OVID_CRASH, "the function wrote before the start of `%s`",
                               argument->name);
         bool own_key = next < record->size && record->keys[next].text == argument->name;
-        record->values[own_key ? next++ : 0] = ovid_unmarshal_argument(ev, argument);
+        struct ovid_value value = ovid_unmarshal_argument(ev, argument);
+        if (!ovid_is_set(value))
+            return value;
+        record->values[own_key ? next++ : 0] = value;
     }
     return ovid_dict_value(record);
 }
@@ -273,15 +355,22 @@ static struct ovid_value call(struct function *function, struct target *target,
             argument->slot == OVID_OUT ? ovid_unset() : ovid_run_value(ev, run, argument->slot);
         if (OVID_UNLIKELY(!ovid_is_set(value)) && argument->slot != OVID_OUT)
             return ev->fault.kind == OVID_OVERFLOW ? ovid_discard(ev, OVID_BY_OVERFLOW) : value;
-        if (!ovid_marshal(ev, argument, value))
+        if (!ovid_marshal_quickly(argument, value) && !ovid_marshal(ev, argument, value))
             return ovid_unset();
     }
-    if (!ovid_inside_enter(&function->inside, &function->subject, ev, run))
+    if (!ovid_inside_enter(&target->inside, &function->subject, ev, run))
         return ovid_unset();
-    ffi_call(&target->interface, target->loaded.function, &result, target->passed);
-    struct ovid_value out = ovid_inside_leave(&function->inside, &function->subject, ev, run,
-                                              ovid_unmarshal_result(ev, &target->result, &result));
-    return target->record && ovid_is_set(out) ? make_record(ev, target, out) : out;
+    ovid_call_make(&target->call, &result);
+    struct ovid_value out = target->call.returns_real && target->result.size == sizeof(double)
+                                ? ovid_float(result.f)
+                                : ovid_unmarshal_result(ev, &target->result, &result);
+    /* A crash at a bad pointer is the call's; otherwise the time to read arrays is not. */
+    if (target->follows_pointers && ovid_is_set(out))
+        out = make_record(ev, target, out);
+    out = ovid_inside_leave(&target->inside, &function->subject, ev, run, out);
+    return target->record && !target->follows_pointers && ovid_is_set(out)
+               ? make_record(ev, target, out)
+               : out;
 }
 
 static void submit(struct ovid_runner *runner, struct ovid_evaluator *ev, struct ovid_run *run)

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <malloc.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -15,12 +15,21 @@
 #include "base/files.h"
 #include "base/process.h"
 
-enum { SETUP_SECONDS = 60 };
+enum { SETUP_SECONDS = 60, LARGEST_STACK = 256 << 20 };
 
 /* Ovid's exit handlers, or those of a program that embeds it, are not the subject's to run. */
 static void exit_at_once(int status, void *context OVID_UNUSED)
 {
     _exit(status);
+}
+
+/* Endless recursion should end in a crash, not take all the machine's memory. */
+static void bound_stack(void)
+{
+    struct rlimit stack;
+
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur == RLIM_INFINITY)
+        setrlimit(RLIMIT_STACK, &(struct rlimit){LARGEST_STACK, stack.rlim_max});
 }
 
 bool ovid_inside_start(struct ovid_inside *inside, struct ovid_error *err)
@@ -33,6 +42,7 @@ bool ovid_inside_start(struct ovid_inside *inside, struct ovid_error *err)
     *page = 1;
     inside->original = page;
     on_exit(exit_at_once, NULL);
+    bound_stack();
     return true;
 }
 
@@ -57,10 +67,8 @@ static void restore_mode(struct ovid_inside *inside)
 
 OVID_COLD static void start_measures(struct ovid_inside *inside, unsigned measures)
 {
-    if (measures >> OVID_PEAK_MEMORY & 1) {
-        malloc_trim(0);
-        ovid_file_write("/proc/self/clear_refs", "5", 1, 0); /* resets the peak */
-    }
+    if (measures >> OVID_PEAK_MEMORY & 1)
+        ovid_reset_peak_memory();
     inside->started[0] = ovid_clock(CLOCK_PROCESS_CPUTIME_ID);
     inside->started[1] = ovid_now();
 }
@@ -89,8 +97,7 @@ static void beat(struct ovid_pulse *pulse)
                           memory_order_release);
 }
 
-void ovid_inside_set_up(struct ovid_inside *inside, struct ovid_subject *subject,
-                        void (*setup)(void))
+void ovid_inside_begin_set_up(struct ovid_subject *subject)
 {
     const struct ovid_definition *timeout = subject->timeout;
     double seconds =
@@ -99,10 +106,20 @@ void ovid_inside_set_up(struct ovid_inside *inside, struct ovid_subject *subject
     subject->pulse->timeout = fmax(seconds, SETUP_SECONDS);
     subject->pulse->ordinal = OVID_IN_SETUP;
     beat(subject->pulse);
+}
+
+void ovid_inside_set_up(struct ovid_inside *inside, struct ovid_subject *subject,
+                        void (*setup)(void))
+{
+    /* What it printed before a crash helps, and must not be lost in a buffer. */
+    if (subject->careful)
+        setvbuf(stdout, NULL, _IOLBF, 0);
+    if (!(subject->pulse->beats & 1))
+        ovid_inside_begin_set_up(subject);
     if (setup)
         setup();
     beat(subject->pulse);
-    if (!inside->own_mode)
+    if (!inside->own_mode || !has_usual_mode())
         restore_mode(inside);
     inside->has_helpers = ovid_children_remain(0);
 }
@@ -126,6 +143,21 @@ bool ovid_inside_enter(struct ovid_inside *inside, struct ovid_subject *subject,
     return true;
 }
 
+static bool has_channel(void)
+{
+    return fcntl(OVID_CHANNEL, F_GETFD) >= 0;
+}
+
+/* With no channel to tell Ovid through, the worker ends inside the call that is to blame. */
+OVID_COLD static void require_channel(struct ovid_pulse *pulse)
+{
+    if (has_channel())
+        return;
+    snprintf(pulse->last_words, sizeof pulse->last_words,
+             "it closed descriptor %d, which is Ovid's", OVID_CHANNEL);
+    abort();
+}
+
 struct ovid_value ovid_inside_leave(struct ovid_inside *inside, struct ovid_subject *subject,
                                     struct ovid_evaluator *ev, struct ovid_run *run,
                                     struct ovid_value out)
@@ -135,6 +167,8 @@ struct ovid_value ovid_inside_leave(struct ovid_inside *inside, struct ovid_subj
     restore_mode(inside);
     if (ev->spec->measures)
         take_measures(inside, ev->spec->measures, run);
+    if (OVID_UNLIKELY(subject->careful))
+        require_channel(subject->pulse);
     beat(subject->pulse);
     if (OVID_UNLIKELY(subject->careful) && !ovid_inside_is_tidy(inside))
         return ovid_raise(ev, OVID_REJECTED,
@@ -144,6 +178,11 @@ struct ovid_value ovid_inside_leave(struct ovid_inside *inside, struct ovid_subj
 
 bool ovid_inside_is_tidy(const struct ovid_inside *inside)
 {
+    /* A stand-in lets the careful second pass see which call closes it. */
+    if (!has_channel()) {
+        dup2(open("/dev/null", O_RDWR), OVID_CHANNEL);
+        return false;
+    }
     if (inside->has_helpers || !ovid_children_remain(OVID_CHILD_GRACE))
         return true;
     ovid_children_kill();

@@ -16,6 +16,9 @@ struct ovid_inside {
 
 bool ovid_inside_start(struct ovid_inside *inside, struct ovid_error *err);
 
+/* From here until the end of the set-up, a crash or a hang is blamed on that. Optional. */
+void ovid_inside_begin_set_up(struct ovid_subject *subject);
+
 /* Call once the subject is loaded. `setup` may be NULL. */
 void ovid_inside_set_up(struct ovid_inside *inside, struct ovid_subject *subject,
                         void (*setup)(void));
@@ -27,7 +30,8 @@ struct ovid_value ovid_inside_leave(struct ovid_inside *inside, struct ovid_subj
                                     struct ovid_evaluator *ev, struct ovid_run *run,
                                     struct ovid_value out);
 
-/* Kills the processes that the subject left; false if there were any. */
+/* Kills the processes that the subject left; false if there were any, or if it closed the channel.
+ */
 bool ovid_inside_is_tidy(const struct ovid_inside *inside);
 
 #endif

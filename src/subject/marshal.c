@@ -34,7 +34,8 @@ static bool store_real(struct ovid_evaluator *ev, const struct ovid_argument *ar
     if (argument->type.size == sizeof(double))
         return STORE(double, number);
     if (argument->type.size != sizeof(float))
-        return STORE(long double, number);
+        return value.type == OVID_FLOAT ? STORE(long double, number)
+                                        : STORE(long double, ovid_as_wide(value));
     return isinf((float)number) && isfinite(number) ? misfit(ev) : STORE(float, number);
 }
 
@@ -49,6 +50,22 @@ static struct range range_of(const struct ovid_c_type *type)
     if (type->base == OVID_C_SIGNED)
         return (struct range){-(ovid_wide)(top / 2) - 1, top / 2};
     return (struct range){0, type->base == OVID_C_BOOL ? 1 : top};
+}
+
+void ovid_argument_prepare(struct ovid_argument *argument)
+{
+    const struct ovid_c_type *type = &argument->type;
+
+    argument->plain = OVID_HANDLE; /* which no value is */
+    argument->least = INT64_MIN;
+    argument->most = INT64_MAX;
+    if (type->pointers || (type->base == OVID_C_REAL && type->size != sizeof(double)))
+        return;
+    argument->plain = type->base == OVID_C_REAL ? OVID_FLOAT : OVID_INT;
+    if (argument->plain == OVID_INT) {
+        argument->least = (int64_t)range_of(type).least;
+        argument->most = (int64_t)OVID_MIN(range_of(type).most, INT64_MAX);
+    }
 }
 
 static bool store(struct ovid_evaluator *ev, const struct ovid_argument *argument,
@@ -69,7 +86,7 @@ static bool store(struct ovid_evaluator *ev, const struct ovid_argument *argumen
         return refuse(ev, argument, "whole numbers", value);
     if (number < range.least || number > range.most)
         return misfit(ev);
-    switch (argument->type.size) {
+    switch (argument->type.pointers ? argument->type.size : sizeof(uint64_t)) {
     case 1: return STORE(uint8_t, number);
     case 2: return STORE(uint16_t, number);
     case 4: return STORE(uint32_t, number);
@@ -98,10 +115,22 @@ static struct ovid_value load(const struct ovid_c_type *type, const void *from)
 
 static char *take(struct ovid_evaluator *ev, struct ovid_argument *argument, size_t size)
 {
-    argument->passed.pointer = ovid_fence_take(&argument->fence, size);
-    if (!argument->passed.pointer)
+    argument->passed->pointer = ovid_fence_take(&argument->fence, size);
+    if (!argument->passed->pointer)
         ovid_raise(ev, OVID_BROKEN, "no memory for `%s`: %s", argument->name, strerror(errno));
-    return argument->passed.pointer;
+    return argument->passed->pointer;
+}
+
+/* Returns how many it stored, which is all or none: a loop without branches is the fastest. */
+static uint32_t store_ints(struct ovid_value list, int32_t *memory)
+{
+    uint64_t misfits = 0;
+
+    for (uint32_t i = 0; i < list.size; i++) {
+        memory[i] = (int32_t)list.items[i].i;
+        misfits |= (list.items[i].type ^ OVID_INT) | (list.items[i].u + 0x80000000U) >> 32;
+    }
+    return misfits ? 0 : list.size;
 }
 
 static bool store_items(struct ovid_evaluator *ev, struct ovid_argument *argument,
@@ -114,12 +143,8 @@ static bool store_items(struct ovid_evaluator *ev, struct ovid_argument *argumen
     if (!memory)
         return false;
     argument->count = list.size;
-    /* Most arrays are of these two types. */
     if (argument->type.base == OVID_C_SIGNED && size == sizeof(int32_t))
-        for (; i < list.size && list.items[i].type == OVID_INT &&
-               list.items[i].i == (int32_t)list.items[i].i;
-             i++)
-            ((int32_t *)memory)[i] = (int32_t)list.items[i].i;
+        i = store_ints(list, (int32_t *)memory);
     if (argument->type.base == OVID_C_REAL && size == sizeof(double))
         for (; i < list.size && list.items[i].type == OVID_FLOAT; i++)
             ((double *)memory)[i] = list.items[i].f;
@@ -133,10 +158,14 @@ static bool store_items(struct ovid_evaluator *ev, struct ovid_argument *argumen
 static bool store_bytes(struct ovid_evaluator *ev, struct ovid_argument *argument,
                         struct ovid_value content)
 {
-    argument->count = OVID_MAX(content.size + (content.type != OVID_BYTES), argument->type.length);
-    size_t size = (size_t)argument->count * argument->type.size;
+    uint32_t room = OVID_MAX(content.size + (content.type != OVID_BYTES), argument->type.length);
+    size_t size = (size_t)room * argument->type.size;
     char *memory = take(ev, argument, size);
 
+    /* Only `char` ends at a NUL; in other bytes it is data, but for the one that was added. */
+    argument->count = content.type == OVID_TEXT && !argument->type.is_char
+                          ? OVID_MAX(content.size, argument->type.length)
+                          : room;
     if (memory)
         memset(mempcpy(memory, content.size ? content.text : "", content.size), 0,
                size - content.size);
@@ -148,10 +177,12 @@ static bool store_texts(struct ovid_evaluator *ev, struct ovid_argument *argumen
 {
     const char **texts = (const char **)take(ev, argument, (list.size + 1) * sizeof *texts);
 
+    argument->count = list.size;
     for (uint32_t i = 0; texts && i <= list.size; i++) {
-        if (i < list.size && !ovid_is_string(list.items[i]))
+        bool absent = i == list.size || list.items[i].type == OVID_NONE;
+        if (!absent && !ovid_is_string(list.items[i]))
             return refuse(ev, argument, "a list of text", list);
-        texts[i] = i < list.size ? ovid_as_c_string(&ev->arena, list.items[i]) : NULL;
+        texts[i] = absent ? NULL : ovid_as_c_string(&ev->arena, list.items[i]);
     }
     return texts;
 }
@@ -162,15 +193,15 @@ bool ovid_marshal(struct ovid_evaluator *ev, struct ovid_argument *argument,
     const struct ovid_c_type *type = &argument->type;
 
     if (!type->pointers)
-        return store(ev, argument, value, &argument->passed);
+        return store(ev, argument, value, argument->passed);
     argument->shape = value.type;
     if (value.type == OVID_NONE) {
-        argument->passed.pointer = NULL;
+        argument->passed->pointer = NULL;
         return true;
     }
     if (type->pointers > 1)
-        return value.type <= OVID_NONE || value.type == OVID_LIST
-                   ? store_texts(ev, argument, value)
+        return !ovid_is_set(value) || value.type == OVID_LIST || ovid_is_string(value)
+                   ? store_texts(ev, argument, ovid_is_string(value) ? ovid_list(&value, 1) : value)
                    : refuse(ev, argument, "a list of text", value);
     if (!ovid_is_set(value)) {
         argument->shape = type->is_char ? OVID_TEXT : type->length ? OVID_LIST : OVID_INT;
@@ -191,18 +222,46 @@ bool ovid_marshal(struct ovid_evaluator *ev, struct ovid_argument *argument,
     return store_items(ev, argument, value.type == OVID_LIST ? value : ovid_list(&value, 1));
 }
 
+static struct ovid_value load_text(struct ovid_evaluator *ev, const char *text)
+{
+    size_t size = text ? strnlen(text, OVID_MAX_TEXT + 1) : 0;
+
+    if (size > OVID_MAX_TEXT)
+        return ovid_raise(ev, OVID_REJECTED, "the function returned more than %d MiB of text",
+                          OVID_MAX_TEXT >> 20);
+    return text ? ovid_text_copy(&ev->arena, text, size) : ovid_none();
+}
+
+static struct ovid_value load_texts(struct ovid_evaluator *ev, const struct ovid_argument *argument)
+{
+    const char *const *texts = argument->passed->pointer;
+    struct ovid_value *items = ovid_items(&ev->arena, argument->count);
+
+    if (argument->shape != OVID_LIST)
+        return load_text(ev, *texts);
+    for (uint32_t i = 0; i < argument->count; i++) {
+        items[i] = load_text(ev, texts[i]);
+        if (!ovid_is_set(items[i]))
+            return items[i];
+    }
+    return ovid_list(items, argument->count);
+}
+
 struct ovid_value ovid_unmarshal_argument(struct ovid_evaluator *ev,
                                           const struct ovid_argument *argument)
 {
     const struct ovid_c_type type = argument->type;
-    const char *memory = argument->passed.pointer;
+    const char *memory = argument->passed->pointer;
     uint32_t count = argument->count;
 
     if (argument->shape == OVID_NONE)
         return ovid_none();
+    if (type.pointers > 1)
+        return load_texts(ev, argument);
     if (argument->shape == OVID_TEXT || argument->shape == OVID_BYTES) {
         struct ovid_value text = ovid_text_copy(
-            &ev->arena, memory, argument->shape == OVID_TEXT ? strnlen(memory, count) : count);
+            &ev->arena, memory,
+            argument->shape == OVID_TEXT && type.is_char ? strnlen(memory, count) : count);
         text.type = argument->shape;
         return text;
     }
@@ -221,7 +280,7 @@ struct ovid_value ovid_unmarshal_argument(struct ovid_evaluator *ev,
 struct ovid_value ovid_unmarshal_result(struct ovid_evaluator *ev, const struct ovid_c_type *type,
                                         const union ovid_c_value *result)
 {
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "libffi widens small results");
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "small results lie in the low bytes");
 
     if (!type->pointers)
         return type->base == OVID_C_VOID ? ovid_none() : load(type, result);
@@ -229,11 +288,5 @@ struct ovid_value ovid_unmarshal_result(struct ovid_evaluator *ev, const struct 
         return ovid_none();
     if (type->base == OVID_C_VOID || type->pointers > 1)
         return ovid_bool(true);
-    if (!type->is_char)
-        return load(type, result->pointer);
-    size_t size = strnlen(result->pointer, OVID_MAX_TEXT + 1);
-    if (size > OVID_MAX_TEXT)
-        return ovid_raise(ev, OVID_REJECTED, "the function returned more than %d MiB of text",
-                          OVID_MAX_TEXT >> 20);
-    return ovid_text_copy(&ev->arena, result->pointer, size);
+    return type->is_char ? load_text(ev, result->pointer) : load(type, result->pointer);
 }
