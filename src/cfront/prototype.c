@@ -227,8 +227,9 @@ static bool read_named_type(struct parser *parser, struct partial *partial)
     if (sees(parser, "struct union"))
         return cannot_pass(parser, ovid_arena_printf(parser->arena, "a %s", name));
     /* The user's own come first: old code has its `typedef int bool`. */
-    const char *declaration =
-        parser->scope ? ovid_find_typedef(parser->scope, parser->scope_end, name) : NULL;
+    const char *declaration = parser->scope && !sees(parser, "void float _Bool")
+                                  ? ovid_find_typedef(parser->scope, parser->scope_end, name)
+                                  : NULL;
     if (declaration)
         return read_typedef(parser, declaration, partial);
     if (read_standard_name(parser, &partial->type))
