@@ -115,7 +115,8 @@ static const char *reproduction(const struct ovid_campaign *campaign,
     const struct ovid_settings *settings = &campaign->settings;
     const struct ovid_counterexample *example = finding->counterexample;
     const char *path = campaign->subject->spec->source->path;
-    bool alone = example && example->failed_reruns == example->reruns;
+    bool unstable = example && example->failed_reruns < example->reruns;
+    bool alone = example && !unstable && !finding->rate_count;
     uint64_t first = alone ? example->group : settings->first;
     struct ovid_buffer out = {0}, pin = {0};
 
@@ -130,7 +131,7 @@ static const char *reproduction(const struct ovid_campaign *campaign,
     /* A failure that depends on earlier runs needs them all, in one process. */
     ovid_buffer_printf(&out, " --groups %" PRIu64 "%s",
                        alone ? 1 : OVID_MAX(finding->tally.checked, 1),
-                       example && !alone ? " --jobs 1" : "");
+                       unstable ? " --jobs 1" : "");
     for (uint32_t i = 0; settings->pins && i < settings->pins->size; i++, pin.size = 0) {
         ovid_write(&pin, settings->pins->keys[i], OVID_STR);
         ovid_buffer_putc(&pin, '=');

@@ -38,10 +38,15 @@ bool ovid_engine_check(struct ovid_engine *engine, const struct ovid_relation *r
     ovid_tally_clear(&finding->tally);
     bool able = ovid_sweep(engine, relation, finding, &sweep, err);
     finding->seconds = ovid_now() - started;
-    if (able && sweep.failed)
+    if (able && sweep.failed) {
+        /* Their idle connections could still tie up the service. */
+        for (unsigned i = 0; engine->subject->is_shared && i < engine->settings->jobs; i++)
+            ovid_worker_stop(&engine->workers[i]);
         able = ovid_investigate(engine, &plan, &sweep, arena, finding, err);
-    else if (able)
+    } else if (able) {
         ovid_decide(engine, relation, &sweep, arena, finding);
+        ovid_illustrate_rate(engine, &plan, arena, finding);
+    }
     ovid_arena_free(&sweep.arena);
     return able;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "lang/check/reach.h"
+#include "subject/headers.h"
 
 struct exhibitor {
     struct ovid_group *group;
@@ -12,8 +13,12 @@ struct exhibitor {
 
 static struct ovid_value keep(const struct exhibitor *exhibitor, struct ovid_value value)
 {
-    return ovid_value_copy(exhibitor->arena,
-                           ovid_redact(exhibitor->ev->spec, &exhibitor->ev->arena, value));
+    struct ovid_evaluator *ev = exhibitor->ev;
+
+    for (uint32_t ordinal = 0; ordinal < ev->made_count + 2; ordinal++)
+        if (ovid_run_at(ev, ordinal))
+            value = ovid_hide_headers(ev, ovid_run_at(ev, ordinal), value);
+    return ovid_value_copy(exhibitor->arena, ovid_redact(ev->spec, &ev->arena, value));
 }
 
 static const char *keep_text(const struct exhibitor *exhibitor, const char *text)
@@ -108,6 +113,17 @@ static void locate(const struct exhibitor *exhibitor, struct ovid_place place,
     example->code = code_of(exhibitor, place);
 }
 
+/* The expression that happened to read a failed run's output is not to blame. */
+static struct ovid_place place_of_fault(const struct ovid_evaluator *ev)
+{
+    for (uint32_t ordinal = 0; ordinal < ev->made_count + 2; ordinal++) {
+        const struct ovid_run *run = ovid_run_at(ev, ordinal);
+        if (run && run->state == OVID_FAILED && run->fault->message == ev->fault.message)
+            return run->fault->place;
+    }
+    return ev->fault.place;
+}
+
 static bool subject_reads_seed(const struct ovid_spec *spec)
 {
     struct ovid_reach reach;
@@ -145,7 +161,7 @@ struct ovid_counterexample *ovid_exhibit(struct ovid_group *group, struct ovid_a
                                                            : OVID_ERRED;
         example->message = keep_text(&exhibitor, ev->fault.message);
         example->hint = keep_text(&exhibitor, ev->fault.hint);
-        locate(&exhibitor, ev->fault.place, example);
+        locate(&exhibitor, place_of_fault(ev), example);
     }
     return example;
 }

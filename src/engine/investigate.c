@@ -26,6 +26,7 @@ struct inquiry {
     struct ovid_counterexample *first;
     struct ovid_record original;
     struct signature signature;
+    struct ovid_fault breakdown; /* why the subject cannot be run, if it has a message */
     double deadline;
     bool isolate; /* a fresh process for each attempt */
 };
@@ -64,16 +65,27 @@ static bool same_outputs(const struct ovid_counterexample *a, const struct ovid_
     return true;
 }
 
+static void note_breakdown(struct inquiry *inquiry, const struct ovid_counterexample *example)
+{
+    const struct ovid_group *group = &inquiry->replay.group;
+
+    if (group->outcome == OVID_FAULTED && group->ev.fault.kind == OVID_BROKEN)
+        inquiry->breakdown = (struct ovid_fault){
+            .place = group->ev.fault.place, .message = example->message, .hint = example->hint};
+}
+
 /* Once is enough for a failure that comes back just as it was. */
 static void test_stability(struct inquiry *inquiry)
 {
     struct ovid_counterexample *first = inquiry->first;
 
+    inquiry->deadline = ovid_now() + inquiry->settings->shrink_time;
     do {
         bool failed = rerun(inquiry, &inquiry->original);
         if (inquiry->replay.gave_up)
             return;
         struct ovid_counterexample *again = ovid_exhibit(&inquiry->replay.group, inquiry->arena);
+        note_breakdown(inquiry, again);
         first->reruns++;
         first->failed_reruns += failed;
         first->outputs_vary |= !same_outputs(first, again);
@@ -157,8 +169,6 @@ static void look_closer(struct inquiry *inquiry)
     struct ovid_counterexample *first = inquiry->first, *shown = NULL;
     bool vanished = false;
 
-    inquiry->deadline = ovid_now() + inquiry->settings->shrink_time;
-    test_stability(inquiry);
     if (first->reruns && first->failed_reruns == first->reruns) {
         inquiry->deadline = ovid_now() + inquiry->settings->shrink_time;
         shown = shrink(inquiry, &vanished);
@@ -217,40 +227,160 @@ static bool is_spec_error(const struct ovid_group *group)
     return group->outcome == OVID_FAULTED && ev->fault.kind < OVID_CRASH;
 }
 
+static void open_inquiry(struct inquiry *inquiry, const struct ovid_engine *engine,
+                         const struct ovid_plan *plan, struct ovid_arena *arena,
+                         struct ovid_finding *finding)
+{
+    *inquiry = (struct inquiry){.trial = {attempt, &inquiry->replay.record},
+                                .settings = engine->settings,
+                                .arena = arena,
+                                .finding = finding};
+    ovid_replay_init(&inquiry->replay, engine, plan);
+}
+
+static void close_inquiry(struct inquiry *inquiry)
+{
+    ovid_record_free(&inquiry->original);
+    ovid_replay_free(&inquiry->replay);
+}
+
+/* Makes the replay's group the failure that is looked into. */
+static void take_up(struct inquiry *inquiry)
+{
+    struct ovid_group *group = &inquiry->replay.group;
+
+    inquiry->finding->counterexample = inquiry->first = ovid_exhibit(group, inquiry->arena);
+    inquiry->signature = signature_of(group);
+    ovid_record_copy(&inquiry->original, &inquiry->replay.record);
+    note_breakdown(inquiry, inquiry->first);
+}
+
+/* A service that stalls on one request fails others too, so the lowest group that failed need not
+ * be to blame. Each that may have been in flight is tried alone. */
+static void find_culprit(struct inquiry *inquiry)
+{
+    struct ovid_replay *replay = &inquiry->replay;
+    uint64_t first = inquiry->first->group,
+             count = 2 * (uint64_t)replay->engine->subject->window * inquiry->settings->jobs;
+
+    for (uint64_t i = 1; i < count && !ovid_interrupted(inquiry->settings); i++) {
+        ovid_replay(replay, first + i, NULL);
+        if (!fails_alike(inquiry))
+            continue;
+        take_up(inquiry);
+        test_stability(inquiry);
+        break;
+    }
+    if (inquiry->first->failed_reruns || inquiry->first->reason != OVID_TIMED_OUT)
+        return;
+    inquiry->finding->verdict = OVID_INCONCLUSIVE;
+    inquiry->finding->note = "the service was too slow only while it had other requests; lower the "
+                             "subject's `concurrency` and --jobs, or raise its `timeout`";
+}
+
+/* An answer too many gives later runs the wrong outputs, so the run that caused it lies among those
+ * that were in flight. */
+static void look_for_breakdown(struct inquiry *inquiry)
+{
+    struct ovid_replay *replay = &inquiry->replay;
+    uint64_t window = replay->engine->subject->window, failed = inquiry->first->group;
+
+    replay->deadline = ovid_now() + OVID_DEFAULT_SHRINK_SECONDS;
+    for (uint64_t number = failed - OVID_MIN(window, failed - inquiry->settings->first);
+         number < failed + window && !inquiry->breakdown.message && !replay->gave_up; number++) {
+        ovid_replay(replay, number, NULL);
+        if (!replay->gave_up && replay->group.outcome == OVID_FAULTED)
+            note_breakdown(inquiry, ovid_exhibit(&replay->group, inquiry->arena));
+    }
+    take_time(inquiry);
+}
+
+/* False if it turns out that the subject cannot be run. */
+static bool pursue(struct inquiry *inquiry)
+{
+    const struct ovid_subject *subject = inquiry->replay.engine->subject;
+    bool is_shared = subject->is_shared;
+
+    ovid_notify(inquiry->settings, OVID_FOUND, inquiry->finding);
+    test_stability(inquiry);
+    bool vanished = inquiry->first->reruns && !inquiry->first->failed_reruns;
+    if (vanished && !is_shared && subject->window > 1 && inquiry->first->reason == OVID_VIOLATION)
+        look_for_breakdown(inquiry);
+    if (inquiry->breakdown.message && !is_shared)
+        return false;
+    if (inquiry->breakdown.message)
+        inquiry->finding->note =
+            "the service has stopped answering; any request that was in flight may be the cause, "
+            "and `concurrency = 1` with --jobs 1 tells which";
+    else if (is_shared && vanished &&
+             (inquiry->first->reason == OVID_TIMED_OUT || inquiry->first->reason == OVID_CRASHED))
+        find_culprit(inquiry);
+    look_closer(inquiry);
+    return true;
+}
+
 bool ovid_investigate(const struct ovid_engine *engine, const struct ovid_plan *plan,
                       const struct ovid_sweep *sweep, struct ovid_arena *arena,
                       struct ovid_finding *finding, struct ovid_error *err)
 {
-    struct inquiry inquiry = {.trial = {attempt, &inquiry.replay.record},
-                              .settings = engine->settings,
-                              .arena = arena,
-                              .finding = finding};
-    struct ovid_group *group = &inquiry.replay.group;
+    struct inquiry inquiry;
+    const struct ovid_group *group = &inquiry.replay.group;
 
-    ovid_replay_init(&inquiry.replay, engine, plan);
+    open_inquiry(&inquiry, engine, plan, arena, finding);
     reenact(&inquiry.replay, sweep);
-    finding->counterexample = inquiry.first = ovid_exhibit(group, arena);
-    bool able = group->outcome != OVID_FAULTED || group->ev.fault.kind != OVID_BROKEN;
-    if (able) {
-        finding->is_spec_error = is_spec_error(group);
-        finding->verdict = finding->is_spec_error ? OVID_INCONCLUSIVE : OVID_FAIL;
-        finding->note =
-            finding->is_spec_error
-                ? "the spec met an error while it built the inputs; mend that to settle it"
-                : NULL;
-        finding->tally.checked += !finding->is_spec_error;
-        finding->tally.runs += finding->is_spec_error ? 0 : group->ev.submitted;
-        inquiry.signature = signature_of(group);
-        ovid_record_copy(&inquiry.original, &inquiry.replay.record);
-        ovid_notify(engine->settings, OVID_FOUND, finding);
-        look_closer(&inquiry);
-    } else {
-        ovid_fault_to_error(&(struct ovid_fault){.place = group->ev.fault.place,
-                                                 .message = inquiry.first->message,
-                                                 .hint = inquiry.first->hint},
-                            err);
-    }
-    ovid_record_free(&inquiry.original);
-    ovid_replay_free(&inquiry.replay);
+    take_up(&inquiry);
+    finding->is_spec_error = is_spec_error(group);
+    finding->verdict = finding->is_spec_error ? OVID_INCONCLUSIVE : OVID_FAIL;
+    if (finding->is_spec_error)
+        finding->note = "the spec met an error while it built the inputs; mend that to settle it";
+    finding->tally.checked += !finding->is_spec_error;
+    finding->tally.runs += finding->is_spec_error ? 0 : group->ev.submitted;
+    bool able = (!inquiry.breakdown.message && pursue(&inquiry)) ||
+                ovid_fault_to_error(&inquiry.breakdown, err);
+    close_inquiry(&inquiry);
     return able;
+}
+
+/* The relation as if the rate's `expect` had to hold always. */
+static struct ovid_relation insist(const struct ovid_relation *relation,
+                                   const struct ovid_rate *rate, struct ovid_arena *arena)
+{
+    struct ovid_relation strict = *relation;
+
+    strict.statements = OVID_NEW(arena, struct ovid_statement, relation->statement_count);
+    for (uint32_t i = 0; i < relation->statement_count; i++) {
+        strict.statements[i] = relation->statements[i];
+        if (strict.statements[i].quantifier == OVID_RATE &&
+            strict.statements[i].tally == rate->statement)
+            strict.statements[i].quantifier = OVID_ALWAYS;
+    }
+    return strict;
+}
+
+void ovid_illustrate_rate(const struct ovid_engine *engine, const struct ovid_plan *plan,
+                          struct ovid_arena *arena, struct ovid_finding *finding)
+{
+    const struct ovid_rate *rate = NULL;
+    struct inquiry inquiry;
+
+    for (uint32_t i = 0; !rate && i < finding->rate_count; i++)
+        if (finding->rates[i].verdict == OVID_FAIL)
+            rate = &finding->rates[i];
+    if (!rate)
+        return;
+    struct ovid_relation strict = insist(plan->relation, rate, arena);
+    struct ovid_plan strict_plan = {&strict, plan->seed, plan->pins};
+    open_inquiry(&inquiry, engine, &strict_plan, arena, finding);
+    inquiry.replay.deadline = ovid_now() + OVID_DEFAULT_SHRINK_SECONDS;
+    for (uint64_t i = 0; i < finding->tally.checked + finding->tally.discarded && !inquiry.first &&
+                         !inquiry.replay.gave_up;
+         i++) {
+        ovid_replay(&inquiry.replay, engine->settings->first + i, NULL);
+        if (inquiry.replay.group.outcome == OVID_VIOLATED && !inquiry.replay.group.unchanged)
+            take_up(&inquiry);
+    }
+    take_time(&inquiry);
+    if (inquiry.first)
+        pursue(&inquiry);
+    close_inquiry(&inquiry);
 }

@@ -11,4 +11,8 @@ bool ovid_investigate(const struct ovid_engine *engine, const struct ovid_plan *
                       const struct ovid_sweep *sweep, struct ovid_arena *arena,
                       struct ovid_finding *finding, struct ovid_error *err);
 
+/* If one of the finding's rates has failed, adds a shrunk group in which it did not hold. */
+void ovid_illustrate_rate(const struct ovid_engine *engine, const struct ovid_plan *plan,
+                          struct ovid_arena *arena, struct ovid_finding *finding);
+
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "engine/rate.h"
 
 enum {
     /* With no limit given: many groups of a cheap subject, and enough of a dear one. */
@@ -35,6 +36,7 @@ struct sweeper {
     struct ovid_sweep *sweep;
     struct ovid_finding *finding; /* its tally holds all groups before the spans */
     uint64_t relation, wanted, next;
+    double least; /* groups, unless a limit is given */
     struct span *spans;
     unsigned span_count;
     double size;    /* of the next stretch */
@@ -197,12 +199,11 @@ static void watch_the_clock(struct sweeper *sweeper)
     double checked = (double)finding->tally.checked;
 
     finding->seconds = sweeper->started == 0 ? 0 : ovid_now() - sweeper->started;
-    double by_time =
-        settings->time > 0 ? finding->seconds / settings->time
-        : settings->groups
-            ? 0
-            : fmax(fmin(finding->seconds / DEFAULT_SECONDS, checked / DEFAULT_LEAST_GROUPS),
-                   finding->seconds / DEFAULT_MOST_SECONDS);
+    double by_time = settings->time > 0 ? finding->seconds / settings->time
+                     : settings->groups
+                         ? 0
+                         : fmax(fmin(finding->seconds / DEFAULT_SECONDS, checked / sweeper->least),
+                                finding->seconds / DEFAULT_MOST_SECONDS);
     finding->progress = fmin(fmax(by_time, checked / (double)sweeper->wanted), 1);
     sweeper->late = by_time >= 1;
     for (unsigned i = 0; sweeper->late && i < sweeper->span_count; i++)
@@ -236,6 +237,7 @@ bool ovid_sweep(struct ovid_engine *engine, const struct ovid_relation *relation
                                        : DEFAULT_GROUPS,
         .next = settings->first,
         .spans = ovid_alloc((2 * settings->jobs + 1) * sizeof *sweeper.spans),
+        .least = fmax(DEFAULT_LEAST_GROUPS, ovid_groups_for_rates(relation)),
         .size = 1,
     };
     bool able = true;

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "engine/rate.h"
+
 static struct ovid_place assume_at(const struct ovid_spec *spec,
                                    const struct ovid_relation *relation, uint32_t index)
 {
@@ -43,19 +45,37 @@ static const char *explain_discards(const struct ovid_spec *spec,
                              tally->discarded, tally->discarded + tally->checked, why);
 }
 
-static void weigh_tallies(const struct ovid_relation *relation, struct ovid_arena *arena,
-                          struct ovid_finding *finding)
+static void weigh_rate(const struct ovid_spec *spec, const struct ovid_statement *statement,
+                       struct ovid_arena *arena, struct ovid_finding *finding)
 {
-    for (uint32_t i = 0; i < relation->statement_count && finding->verdict != OVID_FAIL; i++) {
+    struct ovid_rate rate = ovid_judge_rate(spec, statement, &finding->tally, arena);
+
+    OVID_APPEND(arena, finding->rates, finding->rate_count, rate);
+    if (rate.verdict == OVID_PASS || finding->verdict == OVID_FAIL)
+        return;
+    finding->verdict = rate.verdict;
+    finding->note =
+        rate.verdict == OVID_FAIL
+            ? ovid_arena_printf(arena, "the `expect rate` at %s holds too seldom", rate.location)
+            : ovid_rate_advice(&rate, finding->tally.checked, arena);
+}
+
+static void weigh_tallies(const struct ovid_spec *spec, const struct ovid_relation *relation,
+                          struct ovid_arena *arena, struct ovid_finding *finding)
+{
+    for (uint32_t i = 0; i < relation->statement_count; i++) {
         const struct ovid_statement *statement = &relation->statements[i];
-        if (statement->action != OVID_DO_EXPECT || statement->quantifier == OVID_ALWAYS ||
-            finding->tally.held[statement->tally])
+        if (statement->action != OVID_DO_EXPECT || statement->quantifier == OVID_ALWAYS)
             continue;
-        finding->verdict = OVID_FAIL;
-        finding->note = ovid_arena_printf(
-            arena, "the `expect sometimes` at %s:%u held in none of %" PRIu64 " groups",
-            statement->place.source->path, ovid_place_line(statement->place),
-            finding->tally.checked);
+        if (statement->quantifier == OVID_RATE) {
+            weigh_rate(spec, statement, arena, finding);
+        } else if (!finding->tally.held[statement->tally] && finding->verdict != OVID_FAIL) {
+            finding->verdict = OVID_FAIL;
+            finding->note = ovid_arena_printf(
+                arena, "the `expect sometimes` at %s:%u held in none of %" PRIu64 " groups",
+                statement->place.source->path, ovid_place_line(statement->place),
+                finding->tally.checked);
+        }
     }
 }
 
@@ -80,6 +100,6 @@ void ovid_decide(const struct ovid_engine *engine, const struct ovid_relation *r
             finding->note = ovid_arena_printf(arena, "stopped early: %s", finding->note);
         if (!tally->runs)
             finding->note = "it never ran the subject";
-        weigh_tallies(relation, arena, finding);
+        weigh_tallies(engine->subject->spec, relation, arena, finding);
     }
 }

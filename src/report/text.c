@@ -201,8 +201,28 @@ static void write_counterexample(struct ovid_buffer *out, const struct ovid_coun
     write_line(out, "hint", example->hint);
 }
 
+static void write_rate(struct ovid_buffer *out, const struct ovid_rate *rate, uint64_t groups)
+{
+    /* Enough places to tell the bounds from the rate, and rounded outwards. */
+    double nearest = fmin(fabs(rate->low - rate->wanted), fabs(rate->high - rate->wanted));
+    int places = (int)fmin(fmax(ceil(-log10(100 * nearest)), 1), 8);
+    double scale = pow(10, places);
+
+    ovid_buffer_printf(out, LABEL, "rate");
+    ovid_write_safely(out, rate->location, "");
+    ovid_buffer_puts(out, " held in ");
+    write_grouped(out, rate->held);
+    ovid_buffer_puts(out, " of ");
+    write_grouped(out, groups);
+    ovid_buffer_printf(out, ": between %.*f%% and %.*f%%, and %.10g%% is wanted\n", places,
+                       floor(100 * scale * rate->low) / scale, places,
+                       ceil(100 * scale * rate->high) / scale, 100 * rate->wanted);
+}
+
 void ovid_write_details(struct ovid_buffer *out, const struct ovid_finding *finding)
 {
+    for (uint32_t i = 0; i < finding->rate_count; i++)
+        write_rate(out, &finding->rates[i], finding->tally.checked);
     if (finding->counterexample)
         write_counterexample(out, finding->counterexample);
     write_line(out, "note", finding->note);

@@ -90,6 +90,24 @@ static struct ovid_value counterexample_value(struct ovid_arena *arena,
     return ovid_dict_value(dict);
 }
 
+static struct ovid_value rates_value(struct ovid_arena *arena, const struct ovid_finding *finding)
+{
+    struct ovid_value *rates = ovid_items(arena, finding->rate_count);
+
+    for (uint32_t i = 0; i < finding->rate_count; i++) {
+        const struct ovid_rate *rate = &finding->rates[i];
+        struct ovid_dict *dict = ovid_dict_new(arena);
+        SET("location", ovid_string(rate->location));
+        SET("verdict", ovid_string(ovid_verdict_name(rate->verdict)));
+        SET("wanted", ovid_float(rate->wanted));
+        SET("held", ovid_integer(rate->held));
+        SET("low", ovid_float(rate->low));
+        SET("high", ovid_float(rate->high));
+        rates[i] = ovid_dict_value(dict);
+    }
+    return ovid_list(rates, finding->rate_count);
+}
+
 static struct ovid_value finding_value(struct ovid_arena *arena, const struct ovid_finding *finding)
 {
     struct ovid_dict *dict = ovid_dict_new(arena);
@@ -102,6 +120,7 @@ static struct ovid_value finding_value(struct ovid_arena *arena, const struct ov
     SET("runs", ovid_integer(finding->tally.runs));
     SET("seconds", ovid_float(round(finding->seconds * 1e6) / 1e6));
     SET("least_margin", isfinite(margin) ? ovid_float(margin) : ovid_none());
+    SET("rates", rates_value(arena, finding));
     SET("note", text_or_none(finding->note));
     SET("reproduce", text_or_none(finding->reproduce));
     SET("counterexample", counterexample_value(arena, finding->counterexample));

@@ -56,6 +56,16 @@ struct ovid_counterexample {
     bool outputs_vary;
 };
 
+/* An `expect rate`, with exact bounds on the share of groups in which it holds. */
+struct ovid_rate {
+    const char *location;
+    uint32_t statement; /* its place among the tallies */
+    enum ovid_verdict verdict;
+    uint64_t held;
+    double wanted, low, high;
+    double alarm_risk; /* that the share is above `high` */
+};
+
 struct ovid_finding {
     const char *name;
     enum ovid_verdict verdict;
@@ -65,7 +75,9 @@ struct ovid_finding {
     struct ovid_tally tally;
     double seconds;
     double progress; /* from 0 to 1, while it is checked */
-    struct ovid_counterexample *counterexample;
+    struct ovid_rate *rates;
+    uint32_t rate_count;
+    struct ovid_counterexample *counterexample; /* of a failed rate: one group that missed */
 };
 
 enum ovid_event {

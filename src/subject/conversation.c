@@ -247,6 +247,10 @@ bool ovid_conversation_open(struct ovid_conversation *conversation, struct ovid_
 bool ovid_conversation_ask(struct ovid_conversation *conversation,
                            const struct ovid_question *question)
 {
+    if (OVID_UNLIKELY(conversation->derailed.kind)) {
+        question->ev->fault = conversation->derailed;
+        return false;
+    }
     if (!ovid_conversation_open(conversation, question->ev, question->run) ||
         !conversation->dialect->ask(conversation, question->ev, question->run))
         return false;
@@ -311,6 +315,17 @@ static void take_trouble(struct ovid_conversation *conversation, enum turn turn)
     conversation->resident.has_ended = false;
 }
 
+static void derail(struct ovid_conversation *conversation, struct ovid_fault fault)
+{
+    fault.message = ovid_arena_printf(&conversation->arena, "%s", fault.message);
+    fault.hint = fault.hint ? ovid_arena_printf(&conversation->arena, "%s", fault.hint) : NULL;
+    conversation->derailed = fault;
+    while (conversation->count) {
+        question_at(conversation, 0)->ev->fault = fault;
+        conclude(conversation, 0, ovid_unset());
+    }
+}
+
 uint32_t ovid_conversation_settle(struct ovid_conversation *conversation)
 {
     uint32_t open = conversation->count;
@@ -321,13 +336,18 @@ uint32_t ovid_conversation_settle(struct ovid_conversation *conversation)
         struct ovid_value out = conversation->dialect->read(conversation, question->ev, answer);
         if (question->ev->spec->measures)
             take_measures(conversation, question);
-        if (conversation->count == 1 && ovid_is_set(out) && next_answer(conversation, &answer))
+        if (conversation->count == 1 &&
+            (ovid_is_set(out) || question->ev->fault.kind != OVID_BROKEN) &&
+            next_answer(conversation, &answer))
             out = ovid_placed(question->ev, conversation->key->node,
                               ovid_raise(question->ev, OVID_BROKEN,
                                          "%s gave more answers than it was asked for: %s",
                                          conversation->dialect->who,
                                          ovid_show(question->ev, answer)));
-        conclude(conversation, 0, out);
+        if (OVID_UNLIKELY(!ovid_is_set(out) && question->ev->fault.kind == OVID_BROKEN))
+            derail(conversation, question->ev->fault);
+        else
+            conclude(conversation, 0, out);
     }
     if (conversation->count < open) {
         conversation->has_answered = true;

@@ -28,6 +28,7 @@ struct ovid_conversation {
     double since;           /* when the first question's time began to count */
     double cpu_before;
     bool has_answered;
+    struct ovid_fault derailed; /* once answers may meet the wrong questions, every run gets this */
 };
 
 /* What is said. Calls that take an evaluator fail with a fault in it. */

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/clock.h"
+#include "subject/headers.h"
 #include "subject/request.h"
 
 enum {
@@ -250,7 +251,7 @@ static bool conclude(struct service *service, struct transfer *transfer, struct 
         ovid_advise(ev, "if that is no fault, add it to the subject's `accept_status`");
     }
     if (!ovid_is_set(*out))
-        ovid_quote_output(ev, "body", body);
+        ovid_quote_output(ev, "body", ovid_hide_headers(ev, keys->run, body));
     return true;
 }
 

@@ -1,0 +1,84 @@
+#include "engine/rate.h"
+
+#include <math.h>
+
+#include "stats/binomial.h"
+
+#define FALSE_PASS_RISK 0.05
+#define FALSE_ALARM_BUDGET 0.01
+#define ALLOWED_MISSES 20
+#define MOST_ADVISED 1e9
+
+static bool is_rate(const struct ovid_statement *statement)
+{
+    return statement->action == OVID_DO_EXPECT && statement->quantifier == OVID_RATE;
+}
+
+/* Over the whole spec, so that --only changes no verdict. */
+static double count_rates(const struct ovid_spec *spec)
+{
+    double count = 0;
+
+    for (uint32_t i = 0; i < spec->relation_count; i++)
+        for (uint32_t j = 0; j < spec->relations[i].statement_count; j++)
+            count += is_rate(&spec->relations[i].statements[j]);
+    return count;
+}
+
+static void bound(struct ovid_rate *rate, double held, double groups)
+{
+    rate->low = ovid_share_at_least(held, groups, FALSE_PASS_RISK);
+    rate->high = ovid_share_at_most(held, groups, rate->alarm_risk);
+    rate->verdict = rate->low >= rate->wanted   ? OVID_PASS
+                    : rate->high < rate->wanted ? OVID_FAIL
+                                                : OVID_INCONCLUSIVE;
+}
+
+struct ovid_rate ovid_judge_rate(const struct ovid_spec *spec,
+                                 const struct ovid_statement *statement,
+                                 const struct ovid_tally *tally, struct ovid_arena *arena)
+{
+    struct ovid_rate rate = {
+        .location = ovid_arena_printf(arena, "%s:%u", statement->place.source->path,
+                                      ovid_place_line(statement->place)),
+        .statement = statement->tally,
+        .held = tally->held[statement->tally],
+        .wanted = statement->rate,
+        .alarm_risk = FALSE_ALARM_BUDGET / count_rates(spec),
+    };
+
+    bound(&rate, (double)rate.held, (double)tally->checked);
+    return rate;
+}
+
+const char *ovid_rate_advice(const struct ovid_rate *rate, uint64_t groups,
+                             struct ovid_arena *arena)
+{
+    struct ovid_rate later = *rate;
+    double share = (double)rate->held / (double)groups, needed = (double)groups;
+
+    while (later.verdict == OVID_INCONCLUSIVE && needed < MOST_ADVISED) {
+        double digit = pow(10, floor(log10(needed)));
+        needed = (floor(needed / digit) + 1) * digit;
+        bound(&later, share * needed, needed);
+    }
+    if (later.verdict == OVID_INCONCLUSIVE)
+        return ovid_arena_printf(arena,
+                                 "the share at %s is too near %g%% to tell; try more --groups, or "
+                                 "ask for another rate",
+                                 rate->location, 100 * rate->wanted);
+    return ovid_arena_printf(arena,
+                             "too few groups to tell the rate at %s; if the share stays as it is, "
+                             "--groups %.0f settles it",
+                             rate->location, needed);
+}
+
+double ovid_groups_for_rates(const struct ovid_relation *relation)
+{
+    double groups = 0;
+
+    for (uint32_t i = 0; i < relation->statement_count; i++)
+        if (is_rate(&relation->statements[i]))
+            groups = fmax(groups, round(ALLOWED_MISSES / (1 - relation->statements[i].rate)));
+    return groups;
+}
