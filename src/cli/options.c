@@ -165,6 +165,9 @@ bool ovid_read_options(const struct ovid_command *command, int argc, char **argv
         else
             sound = read_option(code == 'h' ? HELP : (enum name)(code - FIRST_CODE), request);
     }
+    /* A script that asked for JSON gets its error as JSON, wherever the option stands. */
+    for (int i = optind; !sound && i < argc; i++)
+        request->json |= strcmp(argv[i], "--json") == 0;
     while (sound && optind < argc)
         sound = read_operand(command, argv[optind++], request);
     if (sound && command->needs_operand && !request->path && !request->help) {
