@@ -1,0 +1,198 @@
+/* How a callback reads the values of its run. */
+#include <limits.h>
+
+#include "api/callback.h"
+#include "api/value.h"
+#include "base/suggest.h"
+
+OVID_COLD static void *unknown(ovid_call *call, const char *name)
+{
+    const struct ovid_spec *spec = call->ev->spec;
+    struct ovid_suggestion suggestion = {.typed = name};
+
+    for (uint32_t slot = OVID_SEED; slot < spec->let_end; slot++)
+        ovid_suggest_words(&suggestion, spec->names[slot].name);
+    ovid_raise(call->ev, OVID_BROKEN, "the callback reads `%s`, which is no input or `let`", name);
+    if (suggestion.best[0])
+        ovid_advise(call->ev, "did you mean `%s`?", suggestion.best);
+    return ovid_call_stop(call);
+}
+
+struct computation {
+    ovid_call *call;
+    uint32_t slot;
+};
+
+static bool compute(const struct ovid_host *host OVID_UNUSED, void *context)
+{
+    const struct computation *wanted = context;
+    struct ovid_evaluator *ev = wanted->call->ev;
+
+    if (wanted->call->needs_output[wanted->slot])
+        ovid_raise(ev, OVID_BROKEN, "the callback reads `%s`, which needs the run's output",
+                   ev->spec->names[wanted->slot].name);
+    else if (ovid_is_set(ovid_run_value(ev, wanted->call->run, wanted->slot)))
+        return true;
+    else if (ev->fault.kind == OVID_OVERFLOW)
+        ovid_discard(ev, OVID_BY_OVERFLOW);
+    return ovid_call_stop(wanted->call);
+}
+
+/* Names are few and short, so this beats both hashing and strcmp. */
+static bool is_named(const char *known, const char *name)
+{
+    while (*known && *known == *name)
+        known++, name++;
+    return *known == *name;
+}
+
+static const ovid_value *find(ovid_call *call, const char *name)
+{
+    const struct ovid_spec *spec = call->ev->spec;
+    uint32_t slot = OVID_SEED;
+
+    while (slot < spec->let_end && !is_named(spec->names[slot].name, name))
+        slot++;
+    if (slot == spec->let_end)
+        return unknown(call, name);
+    const ovid_value *value = &call->run->values[slot];
+    return ovid_is_set(*value) || ovid_as_guest(compute, &(struct computation){call, slot}) ? value
+                                                                                            : NULL;
+}
+
+OVID_COLD static void *mismatch(ovid_call *call, const char *name, const char *wanted,
+                                struct ovid_value found)
+{
+    const struct ovid_definition *definition = ovid_spec_name(call->ev->spec, name);
+
+    ovid_raise(call->ev, OVID_BROKEN, "the callback reads `%s` as %s, but finds %s", name, wanted,
+               ovid_type_name(found));
+    call->ev->fault.place = definition->place;
+    return ovid_call_stop(call);
+}
+
+/* NULL for no value, or one that is no integer from `least` to `most`. */
+static const ovid_value *integer(ovid_call *call, const char *name, const char *wanted,
+                                 const ovid_value *value, ovid_wide least, ovid_wide most)
+{
+    if (!value)
+        return NULL;
+    if (!ovid_is_integer(*value))
+        return mismatch(call, name, wanted, *value);
+    if (ovid_as_wide(*value) >= least && ovid_as_wide(*value) <= most)
+        return value;
+    ovid_discard(call->ev, OVID_BY_OVERFLOW);
+    return ovid_call_stop(call);
+}
+
+bool ovid_call_int64(ovid_call *call, const char *name, int64_t *number)
+{
+    return ovid_value_int64(integer(call, name, "an int", find(call, name), INT64_MIN, INT64_MAX),
+                            number);
+}
+
+bool ovid_call_uint64(ovid_call *call, const char *name, uint64_t *number)
+{
+    return ovid_value_uint64(integer(call, name, "an int", find(call, name), 0, UINT64_MAX),
+                             number);
+}
+
+bool ovid_call_int(ovid_call *call, const char *name, int *number)
+{
+    const ovid_value *value = integer(call, name, "an int", find(call, name), INT_MIN, INT_MAX);
+
+    if (value)
+        *number = (int)value->i;
+    return value;
+}
+
+bool ovid_call_bool(ovid_call *call, const char *name, bool *truth)
+{
+    const ovid_value *value = integer(call, name, "a bool", find(call, name), 0, 1);
+
+    if (value)
+        *truth = value->i;
+    return value;
+}
+
+bool ovid_call_double(ovid_call *call, const char *name, double *number)
+{
+    const ovid_value *value = find(call, name);
+
+    return value && (ovid_value_double(value, number) || mismatch(call, name, "a number", *value));
+}
+
+/* Room for the C form of a list, whose items are left to the caller. */
+static void *room_for(ovid_call *call, const char *name, size_t item_size, const ovid_value **items,
+                      size_t *count)
+{
+    const ovid_value *list = find(call, name);
+
+    *count = 0;
+    if (!list)
+        return NULL;
+    if (list->type != OVID_LIST)
+        return mismatch(call, name, "a list", *list);
+    *items = list->items;
+    *count = list->size;
+    return ovid_arena_alloc(&call->ev->arena, list->size * item_size);
+}
+
+int64_t *ovid_call_int64s(ovid_call *call, const char *name, size_t *count)
+{
+    const ovid_value *items;
+    int64_t *numbers = room_for(call, name, sizeof *numbers, &items, count);
+
+    for (size_t i = 0, end = *count; i < end; i++)
+        if (!ovid_value_int64(integer(call, name, "ints", &items[i], INT64_MIN, INT64_MAX),
+                              &numbers[i]))
+            return NULL;
+    return numbers;
+}
+
+int *ovid_call_ints(ovid_call *call, const char *name, size_t *count)
+{
+    const ovid_value *items;
+    int *numbers = room_for(call, name, sizeof *numbers, &items, count);
+
+    for (size_t i = 0, end = *count; i < end; i++) {
+        if (!integer(call, name, "ints", &items[i], INT_MIN, INT_MAX))
+            return NULL;
+        numbers[i] = (int)items[i].i;
+    }
+    return numbers;
+}
+
+double *ovid_call_doubles(ovid_call *call, const char *name, size_t *count)
+{
+    const ovid_value *items;
+    double *numbers = room_for(call, name, sizeof *numbers, &items, count);
+
+    for (size_t i = 0, end = *count; i < end; i++)
+        if (!ovid_value_double(&items[i], &numbers[i]))
+            return mismatch(call, name, "numbers", items[i]);
+    return numbers;
+}
+
+char *ovid_call_text(ovid_call *call, const char *name, size_t *size)
+{
+    const ovid_value *value = find(call, name);
+
+    if (!value)
+        return NULL;
+    if (!ovid_is_string(*value))
+        return mismatch(call, name, "text", *value);
+    if (size)
+        *size = value->size;
+    return ovid_arena_copy(&call->ev->arena, value->text, value->size);
+}
+
+const ovid_value *ovid_call_value(ovid_call *call, const char *name)
+{
+    const ovid_value *value = find(call, name);
+    ovid_value *copy = value ? ovid_items(&call->ev->arena, 1) : NULL;
+
+    if (copy)
+        *copy = ovid_value_export(&call->ev->arena, *value);
+    return copy;
+}
