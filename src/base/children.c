@@ -99,13 +99,6 @@ static void watch(pid_t child, int *status)
     }
 }
 
-static void leave_ovid(const struct ovid_confinement *confinement)
-{
-    setsid(); /* away from the terminal and its Ctrl-C */
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    keep_only_our_descriptors(confinement);
-}
-
 /* A dying process closes its descriptors, which ends the child, before it gives up its children. */
 static bool has_died(pid_t ovid)
 {
@@ -119,7 +112,9 @@ static _Noreturn void keep(pid_t ovid, const struct ovid_confinement *confinemen
 {
     signal(SIGCHLD, SIG_DFL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    leave_ovid(confinement);
+    setsid(); /* away from the terminal and its Ctrl-C */
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    keep_only_our_descriptors(confinement);
 
     pid_t child = getppid() == ovid ? fork() : -1;
     if (child == 0) {
@@ -127,6 +122,7 @@ static _Noreturn void keep(pid_t ovid, const struct ovid_confinement *confinemen
         main(context);
         _exit(0);
     }
+    prctl(PR_SET_NAME, "keeper"); /* so that it survives a SIGKILL sent to Ovid by name */
     if (child > 0)
         watch(child, confinement->status);
     ovid_children_kill();

@@ -197,15 +197,12 @@ static bool agrees_with_scope(struct ovid_build *build, const char *scope, struc
 {
     const char *name = build->prototype.name;
     const char *head = ovid_find_function(build->arena, scope, name, true);
-    struct ovid_prototype declared;
-    struct ovid_error ignored;
 
     /* Headers may hold an inline copy of a function, but it is the library that is under test. */
     build->defined = ovid_find_function(build->arena, scope, name, false) &&
                      (*build->sources || !*build->libraries);
-    if (!head || strstr(head, ovid_arena_printf(build->arena, "%s()", name)) ||
-        !ovid_prototype_parse(build->arena, head, scope, &declared, &ignored) ||
-        ovid_prototypes_agree(&build->prototype, &declared))
+    if (!head || (!build->defined && strstr(head, ovid_arena_printf(build->arena, "%s()", name))) ||
+        ovid_prototype_fits(build->arena, &build->prototype, head, scope))
         return true;
     ovid_fail(err, "this is not how the %s `%s`",
               *build->sources ? "source declares" : "headers declare", name);
@@ -241,5 +238,7 @@ bool ovid_build_compile(struct ovid_build *build, struct ovid_error *err)
     if (!*build->sources && !*build->headers && !build->setup)
         return true;
     build->compiled = make_once(build, ".so", make_library, err);
+    if (!build->compiled && build->setup && strstr(err->message, "\nsetup:"))
+        build->blamed = "setup";
     return build->compiled;
 }

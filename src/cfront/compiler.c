@@ -8,7 +8,7 @@
 #include "base/process.h"
 #include "base/suggest.h"
 
-enum { COMPILER_SECONDS = 1800, COMPILER_OUTPUT = 256 << 20 };
+enum { COMPILER_SECONDS = 1800, COMPILER_OUTPUT = 256 << 20, QUOTED_SIZE = 3500 };
 
 struct line {
     const struct ovid_build *build;
@@ -42,25 +42,27 @@ static struct line start_line(const struct ovid_build *build, const char *glue, 
     return line;
 }
 
-/* Its own temporary files go where they are removed even if it is killed. */
+/* Its own temporary files go where they are removed even if it is killed. A preloaded sanitizer is
+ * meant for the subject, and would fail the compiler for its leaks. */
 static char **environment(const struct ovid_build *build)
 {
     struct line variables = {.build = build};
 
     for (char **entry = environ; *entry; entry++)
-        if (strncmp(*entry, "TMPDIR=", strlen("TMPDIR=")) != 0)
+        if (ovid_word_index("TMPDIR LD_PRELOAD", *entry, strcspn(*entry, "=")) < 0)
             add(&variables, *entry);
     add(&variables, ovid_arena_printf(build->arena, "TMPDIR=%s", build->temporary));
     add(&variables, NULL);
     return (char **)variables.words;
 }
 
-/* Leaves out the lines that only say that the glue includes the user's file. */
+/* Whole lines, so that no secret is cut in half, less those that only say that the glue includes
+ * the user's file. */
 static void quote_compiler(const struct ovid_build *build, char *said, struct ovid_error *err)
 {
     struct ovid_buffer shown = {0};
 
-    for (const char *line; (line = strsep(&said, "\n"));)
+    for (const char *line; (line = strsep(&said, "\n")) && shown.size + strlen(line) < QUOTED_SIZE;)
         if (*line && !(strstr(line, "from ") && strstr(line, "<ovid>")))
             ovid_buffer_printf(&shown, "\n%s", line);
     const char *text = ovid_buffer_text(&shown);

@@ -1,5 +1,6 @@
 /* Finds the function among the libraries and what was compiled. */
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <link.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -30,9 +31,11 @@ static void *own_symbol(void *handle, const char *name)
  * has some of the same name. That cannot be had where a sanitizer or the like replaces malloc. */
 static int own_symbols_first(void)
 {
-    return getenv("LD_PRELOAD") || dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace")
-               ? 0
-               : RTLD_DEEPBIND;
+    if (getenv("LD_PRELOAD") || dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace"))
+        return 0;
+    /* It will read the C library's own `environ`, which is empty if the program holds a copy. */
+    *(char ***)dlsym(dlopen(LIBC_SO, RTLD_NOW), "environ") = environ;
+    return RTLD_DEEPBIND;
 }
 
 static bool load_library(struct ovid_build *build, char *const *name, void **function,
@@ -53,6 +56,20 @@ static bool load_library(struct ovid_build *build, char *const *name, void **fun
     }
     if (!*function)
         *function = path ? own_symbol(handle, wanted) : dlsym(handle, wanted);
+    return true;
+}
+
+/* AddressSanitizer ends a process that loads it late. */
+static bool has_needed_sanitizer(struct ovid_build *build, struct ovid_error *err)
+{
+    for (char *const *flag = build->cflags; *flag; flag++) {
+        if (strstr(*flag, "-fsanitize=") == *flag && strstr(*flag, "address") &&
+            !dlsym(RTLD_DEFAULT, "__asan_init")) {
+            build->blamed = "cflags";
+            ovid_fail(err, "AddressSanitizer must be loaded before Ovid starts");
+            return ovid_hint(err, "run LD_PRELOAD=$(gcc -print-file-name=libasan.so) ovid ...");
+        }
+    }
     return true;
 }
 
@@ -77,6 +94,15 @@ static bool load_compiled(struct ovid_build *build, void **function, void **setu
     return true;
 }
 
+static bool is_variable(void *symbol)
+{
+    const ElfW(Sym) *entry = NULL;
+    Dl_info info;
+
+    return dladdr1(symbol, &info, (void **)&entry, RTLD_DL_SYMENT) && entry &&
+           ELF64_ST_TYPE(entry->st_info) == STT_OBJECT;
+}
+
 bool ovid_build_load(struct ovid_build *build, struct ovid_loaded *loaded, struct ovid_error *err)
 {
     void *function = NULL, *setup = NULL;
@@ -84,8 +110,10 @@ bool ovid_build_load(struct ovid_build *build, struct ovid_loaded *loaded, struc
     for (char *const *library = build->libraries; *library; library++)
         if (!load_library(build, library, &function, err))
             return false;
-    if (build->compiled && !load_compiled(build, &function, &setup, err))
+    if (build->compiled &&
+        !(has_needed_sanitizer(build, err) && load_compiled(build, &function, &setup, err)))
         return false;
+    function = is_variable(function) ? NULL : function;
     memcpy(&loaded->function, &function, sizeof function);
     memcpy(&loaded->setup, &setup, sizeof setup);
     if (function)

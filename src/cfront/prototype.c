@@ -19,6 +19,7 @@ struct parser {
     struct ovid_scanner token;
     const char *scope, *scope_end; /* where typedefs are looked for; NULL for nowhere */
     int depth;
+    bool lenient; /* reads types that cannot be passed as well */
     struct ovid_arena *arena;
     struct ovid_error *err;
 };
@@ -64,6 +65,8 @@ static bool unexpected(const struct parser *parser, const char *wanted)
 
 static bool cannot_pass(const struct parser *parser, const char *what)
 {
+    if (parser->lenient)
+        return true;
     ovid_fail(parser->err, "%s cannot be passed", what);
     return ovid_hint(parser->err, WRAP_HINT);
 }
@@ -150,6 +153,14 @@ static void read_brackets(struct parser *parser, struct partial *partial)
     ovid_scan_past_group(&parser->token);
 }
 
+static bool skip_function_pointer(struct parser *parser, struct ovid_c_type *type)
+{
+    while (sees(parser, "( ["))
+        ovid_scan_past_group(&parser->token);
+    *type = (struct ovid_c_type){.base = OVID_C_OTHER, .pointers = 1};
+    return cannot_pass(parser, "a pointer to a function or to an array");
+}
+
 static bool read_declarator(struct parser *parser, struct partial *partial, const char **name)
 {
     bool nested = false;
@@ -168,13 +179,14 @@ static bool read_declarator(struct parser *parser, struct partial *partial, cons
     if (*name)
         ovid_scan_next(&parser->token);
     else if (sees(parser, "(") && peek(parser) == '*')
-        return cannot_pass(parser, "a pointer to a function or to an array");
+        return skip_function_pointer(parser, &partial->type);
     while (sees(parser, "[") && peek(parser) != '[') {
         nested |= partial->is_array;
         read_brackets(parser, partial);
     }
     while (skip_ornament(parser))
         continue;
+    partial->type.base = nested ? OVID_C_OTHER : partial->type.base;
     return !nested || cannot_pass(parser, "an array of arrays");
 }
 
@@ -203,13 +215,13 @@ static bool read_typedef(struct parser *parser, const char *declaration, struct 
     return true;
 }
 
-static void read_enum(struct parser *parser, struct ovid_c_type *type)
+/* What follows `enum`, `struct` or `union`. */
+static void read_tag(struct parser *parser, const char *keyword, struct ovid_c_type *type)
 {
-    *type = (struct ovid_c_type){.base = OVID_C_SIGNED, .size = sizeof(int)};
     while (skip_ornament(parser))
         continue;
     if (ovid_is_c_word_byte(*parser->token.start)) {
-        type->spelling = ovid_arena_printf(parser->arena, "enum %s", copy_token(parser));
+        type->spelling = ovid_arena_printf(parser->arena, "%s %s", keyword, copy_token(parser));
         ovid_scan_next(&parser->token);
     }
     if (sees(parser, "{"))
@@ -221,11 +233,16 @@ static bool read_named_type(struct parser *parser, struct partial *partial)
     const char *name = copy_token(parser);
 
     if (accept(parser, "enum")) {
-        read_enum(parser, &partial->type);
+        partial->type =
+            (struct ovid_c_type){.base = OVID_C_SIGNED, .size = sizeof(int), .is_enum = true};
+        read_tag(parser, name, &partial->type);
         return true;
     }
-    if (sees(parser, "struct union"))
+    if (accept(parser, "struct union")) {
+        partial->type = (struct ovid_c_type){.base = OVID_C_OTHER};
+        read_tag(parser, name, &partial->type);
         return cannot_pass(parser, ovid_arena_printf(parser->arena, "a %s", name));
+    }
     /* The user's own come first: old code has its `typedef int bool`. */
     const char *declaration = parser->scope && !sees(parser, "void float _Bool")
                                   ? ovid_find_typedef(parser->scope, parser->scope_end, name)
@@ -234,6 +251,11 @@ static bool read_named_type(struct parser *parser, struct partial *partial)
         return read_typedef(parser, declaration, partial);
     if (read_standard_name(parser, &partial->type))
         return true;
+    if (parser->lenient) { /* only the typedef of a pointer to a function is not found */
+        ovid_scan_next(&parser->token);
+        partial->type = (struct ovid_c_type){.base = OVID_C_OTHER, .pointers = 1};
+        return true;
+    }
     if (peek(parser) == '(')
         return unexpected(parser, "the result's type");
     ovid_fail(parser->err, "the type `%s` is not known%s", name,
@@ -264,7 +286,7 @@ static bool read_base(struct parser *parser, struct partial *partial)
 {
     _Static_assert(sizeof(long) == sizeof(long long), "Ovid runs on 64-bit systems");
     int seen[KEYWORDS] = {0}, keywords = 0;
-    bool is_const = false, named = false;
+    bool is_const = false, named = false, is_exotic = false;
 
     for (;;) {
         int keyword =
@@ -277,7 +299,11 @@ static bool read_base(struct parser *parser, struct partial *partial)
             is_const = true;
         } else if (sees(parser, "_Complex __int128 __int128_t __uint128_t _Float128 __float128") ||
                    (sees(parser, "complex") && !strchr(",)[(", peek(parser)))) {
-            return cannot_pass(parser, "a complex or 128-bit number");
+            if (!cannot_pass(parser, "a complex or 128-bit number"))
+                return false;
+            is_exotic = true;
+            keywords++;
+            ovid_scan_next(&parser->token);
         } else if (!skip_ornament(parser)) {
             if (keywords || named || !ovid_is_c_word_byte(*parser->token.start))
                 break;
@@ -287,7 +313,8 @@ static bool read_base(struct parser *parser, struct partial *partial)
         }
     }
     if (keywords)
-        partial->type = type_of_keywords(seen);
+        partial->type =
+            is_exotic ? (struct ovid_c_type){.base = OVID_C_OTHER} : type_of_keywords(seen);
     *(partial->is_array ? &partial->type.is_const : &partial->top_is_const) |= is_const;
     return keywords || named || unexpected(parser, "a type");
 }
@@ -313,6 +340,9 @@ static bool read_parameters(struct parser *parser, struct ovid_prototype *protot
             prototype->count = 0;
         else if (prototype->count && !accept(parser, ","))
             return unexpected(parser, "`,` or `)`");
+        prototype->is_variadic = parser->lenient && sees(parser, ".");
+        if (prototype->is_variadic)
+            return true;
         if (sees(parser, ".") || prototype->count == OVID_MAX_C_PARAMETERS) {
             ovid_fail(parser->err, "a function must have a fixed number of parameters, at most %d",
                       OVID_MAX_C_PARAMETERS);
@@ -321,33 +351,40 @@ static bool read_parameters(struct parser *parser, struct ovid_prototype *protot
         struct ovid_c_parameter *parameter = &prototype->parameters[prototype->count++];
         if (!read_declaration(parser, parameter))
             return false;
-        if (sees(parser, "("))
-            return cannot_pass(parser, "a pointer to a function");
+        if (sees(parser, "(") && !skip_function_pointer(parser, &parameter->type))
+            return false;
         if (parameter->type.base == OVID_C_VOID && !parameter->type.pointers)
             return ovid_fail(parser->err, "a parameter cannot be `void`");
     }
     return true;
 }
 
+static bool read_prototype(struct parser *parser, struct ovid_prototype *prototype)
+{
+    struct ovid_c_parameter head = {0};
+
+    parser->scope_end = parser->scope ? strchr(parser->scope, 0) : NULL;
+    if (!read_declaration(parser, &head))
+        return false;
+    if (!head.name || !accept(parser, "("))
+        return unexpected(parser, head.name ? "`(`" : "the function's name");
+    *prototype = (struct ovid_prototype){.name = head.name, .result = head.type};
+    if (!read_parameters(parser, prototype))
+        return false;
+    /* Attributes, often as macros: __THROW __nonnull ((1)). */
+    while (*parser->token.start == '_' || isupper((unsigned char)*parser->token.start) ||
+           sees(parser, "( [ noexcept asm"))
+        ovid_scan_past_group(&parser->token);
+    accept(parser, ";");
+    return prototype->is_variadic || !*parser->token.start || unexpected(parser, "the end");
+}
+
 bool ovid_prototype_parse(struct ovid_arena *arena, const char *text, const char *scope,
                           struct ovid_prototype *prototype, struct ovid_error *err)
 {
-    struct parser parser = {ovid_scan(text), scope, scope ? strchr(scope, 0) : NULL, 0, arena, err};
-    struct ovid_c_parameter head = {0};
-
-    if (!read_declaration(&parser, &head))
-        return false;
-    if (!head.name || !accept(&parser, "("))
-        return unexpected(&parser, head.name ? "`(`" : "the function's name");
-    *prototype = (struct ovid_prototype){.name = head.name, .result = head.type};
-    if (!read_parameters(&parser, prototype))
-        return false;
-    /* Attributes, often as macros: __THROW __nonnull ((1)). */
-    while (*parser.token.start == '_' || isupper((unsigned char)*parser.token.start) ||
-           sees(&parser, "( [ noexcept asm"))
-        ovid_scan_past_group(&parser.token);
-    accept(&parser, ";");
-    return !*parser.token.start || unexpected(&parser, "the end");
+    return read_prototype(
+        &(struct parser){.token = ovid_scan(text), .scope = scope, .arena = arena, .err = err},
+        prototype);
 }
 
 const char *ovid_prototype_name(struct ovid_arena *arena, const char *text)
@@ -365,21 +402,49 @@ const char *ovid_prototype_name(struct ovid_arena *arena, const char *text)
     return NULL;
 }
 
-static bool types_agree(const struct ovid_c_type *a, const struct ovid_c_type *b)
+static bool is_untyped(const struct ovid_c_type *type)
 {
-    if (a->pointers && b->pointers && (a->base == OVID_C_VOID || b->base == OVID_C_VOID))
-        return true;
-    return a->pointers == b->pointers && a->size == b->size &&
-           (a->base == b->base || (a->pointers && a->size == 1));
+    return type->base == OVID_C_VOID || type->base == OVID_C_OTHER;
 }
 
-bool ovid_prototypes_agree(const struct ovid_prototype *a, const struct ovid_prototype *b)
+static bool types_agree(const struct ovid_c_type *a, const struct ovid_c_type *b)
 {
-    bool ignores_result =
-        a->result.base == OVID_C_VOID && !a->result.pointers && b->result.size <= sizeof(double);
-    bool agree = a->count == b->count && (ignores_result || types_agree(&a->result, &b->result));
+    bool whole = a->base != OVID_C_REAL && b->base != OVID_C_REAL;
 
-    for (uint32_t i = 0; agree && i < a->count; i++)
-        agree = types_agree(&a->parameters[i].type, &b->parameters[i].type);
-    return agree;
+    if (a->pointers && b->pointers && (is_untyped(a) || is_untyped(b)))
+        return true;
+    /* Bytes are bytes, and the compiler chooses the sign of an enum. */
+    return a->pointers == b->pointers && a->size == b->size &&
+           (a->base == b->base ||
+            (whole && ((a->pointers && a->size == 1) || a->is_enum || b->is_enum)));
+}
+
+bool ovid_prototype_fits(struct ovid_arena *arena, const struct ovid_prototype *prototype,
+                         const char *declaration, const char *scope)
+{
+    struct ovid_error ignored;
+    struct parser parser = {.token = ovid_scan(declaration),
+                            .scope = scope,
+                            .lenient = true,
+                            .arena = arena,
+                            .err = &ignored};
+    struct ovid_prototype declared;
+
+    if (!read_prototype(&parser, &declared))
+        return true;
+    /* A result can be ignored if it comes back in a register. */
+    bool ignores_result = prototype->result.base == OVID_C_VOID && !prototype->result.pointers &&
+                          (declared.result.pointers || (declared.result.base != OVID_C_OTHER &&
+                                                        declared.result.size <= sizeof(double)));
+    bool fits = (declared.is_variadic ? prototype->count >= declared.count
+                                      : prototype->count == declared.count) &&
+                (ignores_result || types_agree(&prototype->result, &declared.result));
+
+    for (uint32_t i = 0; fits && i < prototype->count; i++) {
+        const struct ovid_c_type *type = &prototype->parameters[i].type;
+        fits = i < declared.count
+                   ? types_agree(type, &declared.parameters[i].type)
+                   : type->pointers || type->base != OVID_C_REAL || type->size != sizeof(float);
+    }
+    return fits;
 }

@@ -151,6 +151,14 @@ static void silence(void)
     close(nothing);
 }
 
+static void hide_secrets(struct ovid_subject *subject, char *text, size_t room)
+{
+    struct ovid_value hidden = ovid_redact(subject->spec, &subject->arena, ovid_string(text));
+
+    if (hidden.text != text)
+        snprintf(text, room, "%.*s", (int)hidden.size, hidden.text);
+}
+
 void ovid_serve(void *assignment)
 {
     const struct ovid_assignment *given = assignment;
@@ -165,6 +173,8 @@ void ovid_serve(void *assignment)
     subject->pulse = &server.board->pulse;
     subject->careful = given->watched;
     if (subject->kind->start && !subject->kind->start(subject, &err)) {
+        hide_secrets(subject, err.message, sizeof err.message);
+        hide_secrets(subject, err.hint, sizeof err.hint);
         ovid_message_begin(&server.out, OVID_SAID_UNABLE, &err, sizeof err);
         ovid_message_send(OVID_CHANNEL, &server.out);
         return;

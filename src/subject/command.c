@@ -90,9 +90,11 @@ static bool start(struct ovid_subject *subject, struct ovid_error *err)
     struct ovid_program program;
     bool found = true;
 
-    if (subject->temporary)
+    if (subject->temporary) {
         command->scratch =
             ovid_arena_printf(&subject->arena, "%s/%d", subject->temporary, getpid());
+        ovid_remove_tree(command->scratch); /* a worker that was killed may have had this id */
+    }
     if (!ovid_key_is_constant(command->env) || !ovid_key_is_constant(command->cwd))
         return true;
     ovid_evaluator_init(&ev, subject->spec, NULL);

@@ -18,9 +18,9 @@ struct target {
     struct ovid_c_type result;
     struct ovid_argument *arguments;
     uint32_t count;
-    struct ovid_dict *record;  /* the keys of `out`, if a pointer is writable */
-    bool follows_pointers;     /* to read a writable one */
-    struct ovid_inside inside; /* its own, as each may want another floating-point mode */
+    struct ovid_dict *record;    /* the keys of `out`, if a pointer is writable */
+    bool follows_pointers;       /* to read a writable one */
+    struct ovid_float_mode mode; /* kept here between calls, if there are several targets */
     struct ovid_call call;
 };
 
@@ -113,7 +113,8 @@ static bool describe_build(struct function *function, struct ovid_keys *keys,
 
     *build = (struct ovid_build){.arena = &function->subject.arena,
                                  .folder = function->subject.spec->subject.source->folder,
-                                 .temporary = function->subject.temporary};
+                                 .temporary = function->subject.temporary,
+                                 .blamed = "function"};
     if (text.type != OVID_TEXT)
         return ovid_key_mismatch(keys, given[FUNCTION], "a C prototype as text", text);
     build->function = ovid_key_word(keys, given[FUNCTION], text);
@@ -127,10 +128,15 @@ static bool describe_build(struct function *function, struct ovid_keys *keys,
            build->headers && (build->setup || !given[SETUP]);
 }
 
-static const struct ovid_node *blamed_node(const struct function *function,
-                                           const struct ovid_build *build)
+/* Turns a build's error into a fault at the key that it is about. */
+static void blame(struct ovid_evaluator *ev, const struct ovid_build *build,
+                  const struct ovid_error *err)
 {
-    return ovid_spec_key(function->subject.spec, build->blamed)->node;
+    struct ovid_value message = ovid_redact(ev->spec, &ev->arena, ovid_string(err->message));
+
+    ovid_placed(ev, ovid_spec_key(ev->spec, build->blamed)->node,
+                ovid_raise(ev, OVID_BROKEN, "%s", message.text));
+    ovid_advise(ev, "%s", err->hint);
 }
 
 static bool read_in_child(void *build, struct ovid_error *err)
@@ -152,10 +158,10 @@ static bool resolve_prototype(struct function *function, struct ovid_prototype *
                 ovid_build_read(&build, err);
         *prototype = build.prototype;
         if (!sound)
-            ovid_error_locate(err, function->keys[FUNCTION]->node->place);
-    } else {
-        ovid_fault_to_error(&ev.fault, err);
+            blame(&ev, &build, err);
     }
+    if (!sound)
+        ovid_fault_to_error(&ev.fault, err);
     ovid_evaluator_free(&ev);
     return sound;
 }
@@ -198,6 +204,9 @@ static bool note_parameters(struct function *function, struct ovid_prototype *pr
     return true;
 }
 
+static void submit_varying(struct ovid_runner *runner, struct ovid_evaluator *ev,
+                           struct ovid_run *run);
+
 static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach, struct ovid_error *err)
 {
     static const char *const names[] = {"function", "library", "source",
@@ -210,6 +219,8 @@ static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach, stru
         keys[i] = ovid_spec_key(subject->spec, names[i]);
         function->varies |= !ovid_key_is_constant(keys[i]);
     }
+    if (function->varies)
+        subject->runner.submit = submit_varying;
     const struct ovid_node *text = keys[FUNCTION]->node;
     bool has_scope = keys[SOURCE] || keys[HEADERS];
     if (!keys[LIBRARY] && !keys[SOURCE]) {
@@ -245,10 +256,11 @@ static bool load(struct function *function, struct ovid_build *build, struct tar
     if (!ovid_build_read(build, err) || !bind(function, &build->prototype, target, err) ||
         !ovid_build_compile(build, err))
         return false;
-    target->inside = function->inside;
+    function->inside.mode.is_own = false;
     ovid_inside_begin_set_up(subject);
     bool found = ovid_build_load(build, &loaded, err);
-    ovid_inside_set_up(&target->inside, subject, found ? loaded.setup : NULL);
+    ovid_inside_set_up(&function->inside, subject, found ? loaded.setup : NULL);
+    target->mode = function->inside.mode;
     ovid_call_prepare(&target->call, &subject->arena, loaded.function, &target->result,
                       target->arguments, target->count);
     return found;
@@ -264,9 +276,7 @@ static struct target *add_target(struct function *function, struct ovid_keys *ke
     if (!describe_build(function, keys, &build))
         return NULL;
     if (!load(function, &build, target, &err)) {
-        ovid_placed(keys->ev, blamed_node(function, &build),
-                    ovid_raise(keys->ev, OVID_BROKEN, "%s", err.message));
-        ovid_advise(keys->ev, "%s", err.hint);
+        blame(keys->ev, &build, &err);
         return NULL;
     }
     for (uint32_t i = 0; i < target->count; i++) {
@@ -275,9 +285,6 @@ static struct target *add_target(struct function *function, struct ovid_keys *ke
         argument->fence = (struct ovid_fence){.name = argument->name, .next = function->fences};
         function->fences = &argument->fence;
     }
-    function->inside.has_helpers = target->inside.has_helpers;
-    for (struct target *other = function->targets; other; other = other->next)
-        other->inside.has_helpers = target->inside.has_helpers;
     target->identity = ovid_value_copy(&function->subject.arena, identity);
     target->next = function->targets;
     function->targets = target;
@@ -344,8 +351,10 @@ static struct ovid_value make_record(struct ovid_evaluator *ev, const struct tar
     return ovid_dict_value(record);
 }
 
-static struct ovid_value call(struct function *function, struct target *target,
-                              struct ovid_evaluator *ev, struct ovid_run *run)
+__attribute__((always_inline)) static inline struct ovid_value call(struct function *function,
+                                                                    struct target *target,
+                                                                    struct ovid_evaluator *ev,
+                                                                    struct ovid_run *run)
 {
     union ovid_c_value result;
 
@@ -358,7 +367,7 @@ static struct ovid_value call(struct function *function, struct target *target,
         if (!ovid_marshal_quickly(argument, value) && !ovid_marshal(ev, argument, value))
             return ovid_unset();
     }
-    if (!ovid_inside_enter(&target->inside, &function->subject, ev, run))
+    if (!ovid_inside_enter(&function->inside, &function->subject, ev, run))
         return ovid_unset();
     ovid_call_make(&target->call, &result);
     struct ovid_value out = target->call.returns_real && target->result.size == sizeof(double)
@@ -367,7 +376,7 @@ static struct ovid_value call(struct function *function, struct target *target,
     /* A crash at a bad pointer is the call's; otherwise the time to read arrays is not. */
     if (target->follows_pointers && ovid_is_set(out))
         out = make_record(ev, target, out);
-    out = ovid_inside_leave(&target->inside, &function->subject, ev, run, out);
+    out = ovid_inside_leave(&function->inside, &function->subject, ev, run, out);
     return target->record && !target->follows_pointers && ovid_is_set(out)
                ? make_record(ev, target, out)
                : out;
@@ -376,9 +385,24 @@ static struct ovid_value call(struct function *function, struct target *target,
 static void submit(struct ovid_runner *runner, struct ovid_evaluator *ev, struct ovid_run *run)
 {
     struct function *function = (struct function *)runner;
-    struct target *target = function->varies ? find_target(function, ev, run) : function->targets;
 
-    ovid_run_end(ev, run, target ? call(function, target, ev, run) : ovid_unset());
+    ovid_run_end(ev, run, call(function, function->targets, ev, run));
+}
+
+static void submit_varying(struct ovid_runner *runner, struct ovid_evaluator *ev,
+                           struct ovid_run *run)
+{
+    struct function *function = (struct function *)runner;
+    struct target *target = find_target(function, ev, run);
+
+    if (!target) {
+        ovid_run_fail(ev, run);
+        return;
+    }
+    function->inside.mode = target->mode;
+    function->inside.is_plain = false;
+    ovid_run_end(ev, run, call(function, target, ev, run));
+    target->mode = function->inside.mode;
 }
 
 static bool is_tidy(struct ovid_subject *subject)

@@ -1,19 +1,15 @@
 #include "subject/inside.h"
 
+#include "base/children.h"
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/process.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
-
-#include "base/children.h"
-#include "base/clock.h"
-#include "base/files.h"
-#include "base/process.h"
 
 enum { SETUP_SECONDS = 60, LARGEST_STACK = 256 << 20 };
 
@@ -46,23 +42,35 @@ bool ovid_inside_start(struct ovid_inside *inside, struct ovid_error *err)
     return true;
 }
 
-static bool has_usual_mode(void)
+static bool has_usual_locale(void)
 {
-#ifdef __x86_64__
-    return (_mm_getcsr() & ~_MM_EXCEPT_MASK) == _MM_MASK_MASK;
-#else
-    return fegetround() == FE_TONEAREST;
-#endif
+    return uselocale((locale_t)0) == LC_GLOBAL_LOCALE && strcmp(setlocale(LC_ALL, NULL), "C") == 0;
 }
 
-/* The subject keeps its floating-point mode, and the spec's arithmetic keeps the usual one. */
-static void restore_mode(struct ovid_inside *inside)
+static void use_own_locale(struct ovid_inside *inside)
 {
-    inside->own_mode = !has_usual_mode();
-    if (OVID_UNLIKELY(inside->own_mode)) {
-        fegetmode(&inside->mode);
+    inside->locale = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    inside->is_plain = false;
+}
+
+static void hand_over(const struct ovid_inside *inside)
+{
+    if (inside->locale)
+        freelocale(uselocale(inside->locale));
+    if (inside->mode.is_own)
+        fesetmode(&inside->mode.bits);
+}
+
+static void take_back(struct ovid_inside *inside)
+{
+    inside->mode.is_own = !ovid_has_usual_float_mode();
+    if (inside->mode.is_own) {
+        fegetmode(&inside->mode.bits);
         fesetmode(FE_DFL_MODE);
+        inside->is_plain = false;
     }
+    if (inside->locale)
+        use_own_locale(inside);
 }
 
 OVID_COLD static void start_measures(struct ovid_inside *inside, unsigned measures)
@@ -90,13 +98,6 @@ OVID_COLD static void take_measures(const struct ovid_inside *inside, unsigned m
     ovid_buffer_free(&status);
 }
 
-static void beat(struct ovid_pulse *pulse)
-{
-    atomic_store_explicit(&pulse->beats,
-                          atomic_load_explicit(&pulse->beats, memory_order_relaxed) + 1,
-                          memory_order_release);
-}
-
 void ovid_inside_begin_set_up(struct ovid_subject *subject)
 {
     const struct ovid_definition *timeout = subject->timeout;
@@ -105,7 +106,7 @@ void ovid_inside_begin_set_up(struct ovid_subject *subject)
 
     subject->pulse->timeout = fmax(seconds, SETUP_SECONDS);
     subject->pulse->ordinal = OVID_IN_SETUP;
-    beat(subject->pulse);
+    ovid_beat(subject->pulse);
 }
 
 void ovid_inside_set_up(struct ovid_inside *inside, struct ovid_subject *subject,
@@ -113,33 +114,37 @@ void ovid_inside_set_up(struct ovid_inside *inside, struct ovid_subject *subject
 {
     /* What it printed before a crash helps, and must not be lost in a buffer. */
     if (subject->careful)
-        setvbuf(stdout, NULL, _IOLBF, 0);
+        setvbuf(stdout, NULL, _IONBF, 0);
     if (!(subject->pulse->beats & 1))
         ovid_inside_begin_set_up(subject);
+    hand_over(inside);
     if (setup)
         setup();
-    beat(subject->pulse);
-    if (!inside->own_mode || !has_usual_mode())
-        restore_mode(inside);
+    if (!*inside->original)
+        _exit(0);
+    ovid_beat(subject->pulse);
+    inside->is_plain = !subject->spec->measures && ovid_key_is_constant(subject->timeout);
+    if (inside->is_plain)
+        subject->pulse->timeout = ovid_subject_timeout(subject, &(struct ovid_keys){0});
+    take_back(inside);
+    if (!inside->locale && (subject->careful || !has_usual_locale()))
+        use_own_locale(inside);
     inside->has_helpers = ovid_children_remain(0);
 }
 
-bool ovid_inside_enter(struct ovid_inside *inside, struct ovid_subject *subject,
-                       struct ovid_evaluator *ev, struct ovid_run *run)
+bool ovid_inside_enter_slowly(struct ovid_inside *inside, struct ovid_subject *subject,
+                              struct ovid_evaluator *ev, struct ovid_run *run)
 {
-    double timeout = subject->timeout
-                         ? ovid_subject_timeout(subject, &(struct ovid_keys){.ev = ev, .run = run})
-                         : OVID_MIN(subject->kind->default_timeout, subject->timeout_cap);
+    double timeout = ovid_subject_timeout(subject, &(struct ovid_keys){.ev = ev, .run = run});
 
     if (timeout == 0)
         return false;
     atomic_store_explicit(&subject->pulse->timeout, timeout, memory_order_relaxed);
     subject->pulse->ordinal = run->ordinal;
-    beat(subject->pulse);
+    ovid_beat(subject->pulse);
     if (ev->spec->measures)
         start_measures(inside, ev->spec->measures);
-    if (OVID_UNLIKELY(inside->own_mode))
-        fesetmode(&inside->mode);
+    hand_over(inside);
     return true;
 }
 
@@ -158,33 +163,45 @@ OVID_COLD static void require_channel(struct ovid_pulse *pulse)
     abort();
 }
 
-struct ovid_value ovid_inside_leave(struct ovid_inside *inside, struct ovid_subject *subject,
-                                    struct ovid_evaluator *ev, struct ovid_run *run,
-                                    struct ovid_value out)
+static bool kill_leftovers(const struct ovid_inside *inside)
 {
-    if (OVID_UNLIKELY(!*inside->original))
+    if (inside->has_helpers || !ovid_children_remain(OVID_CHILD_GRACE))
+        return false;
+    ovid_children_kill();
+    return true;
+}
+
+struct ovid_value ovid_inside_leave_slowly(struct ovid_inside *inside, struct ovid_subject *subject,
+                                           struct ovid_evaluator *ev, struct ovid_run *run,
+                                           struct ovid_value out)
+{
+    if (!*inside->original)
         _exit(0);
-    restore_mode(inside);
+    take_back(inside);
     if (ev->spec->measures)
         take_measures(inside, ev->spec->measures, run);
-    if (OVID_UNLIKELY(subject->careful))
+    if (subject->careful)
         require_channel(subject->pulse);
-    beat(subject->pulse);
-    if (OVID_UNLIKELY(subject->careful) && !ovid_inside_is_tidy(inside))
+    ovid_beat(subject->pulse);
+    if (subject->careful && kill_leftovers(inside))
         return ovid_raise(ev, OVID_REJECTED,
                           "the function returned but left child processes running");
     return out;
 }
 
-bool ovid_inside_is_tidy(const struct ovid_inside *inside)
+bool ovid_inside_is_tidy(struct ovid_inside *inside)
 {
+    bool tidy = !kill_leftovers(inside);
+
     /* A stand-in lets the careful second pass see which call closes it. */
     if (!has_channel()) {
         dup2(open("/dev/null", O_RDWR), OVID_CHANNEL);
-        return false;
+        tidy = false;
     }
-    if (inside->has_helpers || !ovid_children_remain(OVID_CHILD_GRACE))
-        return true;
-    ovid_children_kill();
-    return false;
+    if (!inside->locale && !has_usual_locale()) {
+        use_own_locale(inside);
+        tidy = false;
+    }
+    inside->is_plain &= tidy;
+    return tidy;
 }
