@@ -95,7 +95,7 @@ static struct ovid_sides show_sides(const struct exhibitor *exhibitor)
     sides.path = keep(exhibitor, gap.path);
     sides.left_part = keep(exhibitor, gap.left);
     sides.right_part = keep(exhibitor, gap.right);
-    sides.gap = gap.size;
+    sides.gap = gap.left.type == OVID_BOOL && gap.right.type == OVID_BOOL ? NAN : gap.size;
     sides.allowed = gap.allowed;
     return sides;
 }
@@ -166,9 +166,17 @@ struct ovid_counterexample *ovid_exhibit(struct ovid_group *group, struct ovid_a
     return example;
 }
 
-const char *ovid_rounding_hint(const struct ovid_sides *sides, const struct ovid_sides *worst,
-                               struct ovid_arena *arena)
+static bool is_nan(struct ovid_value value)
 {
+    return value.type == OVID_FLOAT && isnan(value.f);
+}
+
+const char *ovid_float_hint(const struct ovid_sides *sides, const struct ovid_sides *worst,
+                            struct ovid_arena *arena)
+{
+    if (is_nan(sides->left_part) || is_nan(sides->right_part))
+        return "NaN satisfies no comparison but `!=`; if it is a right answer here, test for it "
+               "with `isnan` or rule the input out with `assume`";
     if (!(sides->gap > 0) ||
         (sides->left_part.type != OVID_FLOAT && sides->right_part.type != OVID_FLOAT))
         return NULL;

@@ -8,7 +8,7 @@
 struct ovid_counterexample *ovid_exhibit(struct ovid_group *group, struct ovid_arena *arena);
 
 /* A mend for a violation that may only be rounding, or NULL. `worst` may be NULL. */
-const char *ovid_rounding_hint(const struct ovid_sides *sides, const struct ovid_sides *worst,
-                               struct ovid_arena *arena);
+const char *ovid_float_hint(const struct ovid_sides *sides, const struct ovid_sides *worst,
+                            struct ovid_arena *arena);
 
 #endif

@@ -189,8 +189,8 @@ static void look_closer(struct inquiry *inquiry)
     }
     if (first->reason == OVID_VIOLATION) {
         shown->worst = isnan(first->sides.gap) ? NULL : find_worst(inquiry);
-        shown->hint = ovid_rounding_hint(&shown->sides, shown->worst ? &shown->worst->sides : NULL,
-                                         inquiry->arena);
+        shown->hint = ovid_float_hint(&shown->sides, shown->worst ? &shown->worst->sides : NULL,
+                                      inquiry->arena);
     }
     inquiry->finding->counterexample = shown;
 }

@@ -4,6 +4,8 @@
 
 #include "engine/rate.h"
 
+_Static_assert((int)OVID_UNCHANGED == (int)OVID_BY_NO_CHANGE, "reports name this cause");
+
 static struct ovid_place assume_at(const struct ovid_spec *spec,
                                    const struct ovid_relation *relation, uint32_t index)
 {
@@ -41,8 +43,8 @@ static const char *explain_discards(const struct ovid_spec *spec,
                                 most == OVID_CAUSES - 1 ? ", or a later one," : "");
     }
     return ovid_arena_printf(arena,
-                             "%" PRIu64 " of %" PRIu64 " groups were discarded, most because %s",
-                             tally->discarded, tally->discarded + tally->checked, why);
+                             "%" PRIu64 "%% of the groups drawn were discarded, most because %s",
+                             100 * tally->discarded / (tally->discarded + tally->checked), why);
 }
 
 static void weigh_rate(const struct ovid_spec *spec, const struct ovid_statement *statement,

@@ -40,7 +40,10 @@ static void write_counts(struct ovid_buffer *out, const struct ovid_finding *fin
     ovid_write_count(out, finding->tally.checked, "group");
     if (finding->tally.discarded) {
         ovid_buffer_puts(out, ", ");
-        ovid_write_count(out, finding->tally.discarded, "discard");
+        ovid_write_number(out, finding->tally.discarded);
+        ovid_buffer_puts(out, finding->tally.discards[OVID_UNCHANGED] == finding->tally.discarded
+                                  ? " skipped as unchanged"
+                                  : " discarded");
     }
     ovid_buffer_printf(out, ", %.2f s", finding->seconds);
 }

@@ -27,21 +27,21 @@ void ovid_write_safely(struct ovid_buffer *out, const char *text, const char *in
     }
 }
 
-static void write_grouped(struct ovid_buffer *out, uint64_t count)
+void ovid_write_number(struct ovid_buffer *out, uint64_t count)
 {
     if (count >= 1000)
-        write_grouped(out, count / 1000);
+        ovid_write_number(out, count / 1000);
     ovid_buffer_printf(out, count >= 1000 ? ",%03d" : "%d", (int)(count % 1000));
 }
 
 void ovid_write_count(struct ovid_buffer *out, uint64_t count, const char *noun)
 {
-    write_grouped(out, count);
+    ovid_write_number(out, count);
     ovid_buffer_printf(out, " %s%s", noun, count == 1 ? "" : "s");
 }
 
 /* On one line if they fit, and else one a line. */
-static void write_named(struct ovid_buffer *out, struct ovid_value names)
+static void write_named(struct ovid_buffer *out, struct ovid_value names, size_t width)
 {
     size_t start = out->size;
 
@@ -51,17 +51,18 @@ static void write_named(struct ovid_buffer *out, struct ovid_value names)
             ovid_buffer_puts(out, !i ? "" : spread ? "\n" HANGING : ", ");
             ovid_write(out, names.dict->keys[i], OVID_STR);
             ovid_buffer_puts(out, " = ");
-            ovid_write_brief(out, names.dict->values[i], VALUE_WIDTH);
+            ovid_write_brief(out, names.dict->values[i], width);
         }
     }
 }
 
-static void write_names(struct ovid_buffer *out, const char *label, struct ovid_value names)
+static void write_names(struct ovid_buffer *out, const char *label, struct ovid_value names,
+                        size_t width)
 {
     if (!names.size)
         return;
     ovid_buffer_printf(out, LABEL, label);
-    write_named(out, names);
+    write_named(out, names, width);
     ovid_buffer_putc(out, '\n');
 }
 
@@ -77,25 +78,30 @@ static void write_line(struct ovid_buffer *out, const char *label, const char *t
 static void write_equation(struct ovid_buffer *out, const char *label, const char *code,
                            struct ovid_value value)
 {
+    struct ovid_buffer shown = {0};
+
+    ovid_write_brief(&shown, value, VALUE_WIDTH);
     ovid_buffer_printf(out, LABEL, label);
-    ovid_write_safely(out, code, HANGING);
-    ovid_buffer_puts(out, " = ");
-    ovid_write_brief(out, value, VALUE_WIDTH);
-    ovid_buffer_putc(out, '\n');
+    if (strcmp(code, ovid_buffer_text(&shown)) != 0) {
+        ovid_write_safely(out, code, HANGING);
+        ovid_buffer_puts(out, value.type == OVID_BOOL && strpbrk(code, "=<>") ? " is " : " = ");
+    }
+    ovid_buffer_printf(out, "%s\n", ovid_buffer_text(&shown));
+    ovid_buffer_free(&shown);
 }
 
 void ovid_write_group(struct ovid_buffer *out, const struct ovid_counterexample *group)
 {
     for (uint32_t i = 0; i < group->run_count; i++) {
         const struct ovid_run_shown *run = &group->runs[i];
-        write_names(out, run->label, run->inputs);
+        write_names(out, run->label, run->inputs, VALUE_WIDTH);
         if (ovid_is_set(run->out))
             write_equation(out, run->inputs.size ? "" : run->label, "out", run->out);
         else if (run->failed)
             write_line(out, run->inputs.size ? "" : run->label, "this run failed");
-        write_names(out, "", run->measures);
+        write_names(out, "", run->measures, VALUE_WIDTH);
     }
-    write_names(out, "locals", group->locals);
+    write_names(out, "locals", group->locals, VALUE_WIDTH);
     if (group->uses_seed)
         write_equation(out, "", "seed", ovid_int(group->seed));
 }
@@ -139,12 +145,12 @@ static void write_sides(struct ovid_buffer *out, const struct ovid_counterexampl
         write_gap(out, sides);
         ovid_buffer_putc(out, '\n');
     }
-    if (example->worst) {
+    if (example->worst && example->worst->sides.gap != sides->gap) {
         ovid_buffer_printf(out, LABEL, "worst seen");
         write_gap(out, &example->worst->sides);
-        ovid_buffer_puts(out, " before shrinking, from ");
-        ovid_write_brief(out, example->worst->runs[0].inputs, LINE_WIDTH);
-        ovid_buffer_putc(out, '\n');
+        ovid_buffer_puts(out, " before shrinking, from\n");
+        write_names(out, "", example->worst->runs[0].inputs, LINE_WIDTH);
+        write_names(out, "", example->worst->locals, LINE_WIDTH);
     }
 }
 
@@ -188,7 +194,11 @@ static void write_counterexample(struct ovid_buffer *out, const struct ovid_coun
     if (example->reason != OVID_VIOLATION)
         write_line(out, "in", example->code);
     ovid_write_group(out, example);
-    for (uint32_t i = 1; i < example->run_count; i++) {
+    /* Many runs of one number each show their changes at a glance. */
+    struct ovid_value inputs = example->runs[0].inputs;
+    bool plain =
+        example->run_count > 2 && inputs.size == 1 && ovid_is_number(inputs.dict->values[0]);
+    for (uint32_t i = 1; i < example->run_count && !plain; i++) {
         ovid_buffer_printf(out, LABEL, i == 1 ? "changed" : "");
         if (example->run_count > 2)
             ovid_buffer_printf(out, "%s: ", example->runs[i].label);
@@ -211,9 +221,9 @@ static void write_rate(struct ovid_buffer *out, const struct ovid_rate *rate, ui
     ovid_buffer_printf(out, LABEL, "rate");
     ovid_write_safely(out, rate->location, "");
     ovid_buffer_puts(out, " held in ");
-    write_grouped(out, rate->held);
+    ovid_write_number(out, rate->held);
     ovid_buffer_puts(out, " of ");
-    write_grouped(out, groups);
+    ovid_write_number(out, groups);
     ovid_buffer_printf(out, ": between %.*f%% and %.*f%%, and %.10g%% is wanted\n", places,
                        floor(100 * scale * rate->low) / scale, places,
                        ceil(100 * scale * rate->high) / scale, 100 * rate->wanted);

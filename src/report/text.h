@@ -10,6 +10,7 @@
 void ovid_write_safely(struct ovid_buffer *out, const char *text, const char *indent);
 
 /* 1,234,567 groups. */
+void ovid_write_number(struct ovid_buffer *out, uint64_t count);
 void ovid_write_count(struct ovid_buffer *out, uint64_t count, const char *noun);
 
 /* Each run with its inputs and output, then the locals. */

@@ -9,6 +9,7 @@ enum ovid_reason { OVID_VIOLATION, OVID_CRASHED, OVID_TIMED_OUT, OVID_ERRED };
 
 /* Causes of discards that are told apart; the last takes all the rest. */
 enum { OVID_CAUSES = 16, OVID_TALLIES = 32 };
+enum { OVID_UNCHANGED }; /* the cause when the follow-up equals its source */
 
 /* Counts over groups. Those of two stretches of groups merge into that of both. */
 struct ovid_tally {

@@ -75,7 +75,7 @@ def test_outputs_that_vary_are_named(ovid):
     assert found["counterexample"]["outputs_vary"]
 
 
-def test_a_failure_shows_both_sides_their_gap_and_the_worst_gap(ovid):
+def test_a_failure_shows_both_sides_and_their_gap(ovid):
     spec = compiled(
         ovid, "return n > 10 ? 2 * n : n;", "n' = n + 1\nexpect out' == out + 1 and out == n"
     )
@@ -84,9 +84,22 @@ def test_a_failure_shows_both_sides_their_gap_and_the_worst_gap(ovid):
     sides = example["comparison"]
     assert (sides["left"], sides["right"], sides["gap"]) == (22, 11, 11)
     text = ovid("run", "spec.mr", "--seed", 1)
-    for part in "n: 10 -> 11", "out' = 22", "out + 1 = 11", "apart by   11", "worst seen":
+    for part in "n: 10 -> 11", "out' = 22", "out + 1 = 11", "apart by   11":
         assert part in text.stdout
     assert "found a failure" in text.stderr
+
+
+def test_the_worst_gap_is_shown_beside_the_shrunk_one(ovid):
+    spec = compiled(ovid, "return n > 10 ? 2 * n : n;", "expect out == n")
+    example = ovid.one(spec)["counterexample"]
+    assert example["comparison"]["gap"] == 11
+    assert example["worst"]["comparison"]["gap"] == example["worst"]["runs"][0]["inputs"]["n"] > 9e4
+    assert "worst seen" in ovid("run", "spec.mr").stdout
+
+
+def test_a_nan_is_explained(ovid):
+    example = ovid.one(relation("x = nan\nexpect out <~ out"))["counterexample"]
+    assert "NaN satisfies no comparison" in example["hint"]
 
 
 @pytest.mark.parametrize(
