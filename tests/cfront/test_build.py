@@ -100,6 +100,7 @@ def test_a_library_sees_the_environment(ovid):
 
 
 def test_a_sanitizers_complaint_fails_the_run(ovid):
+    del ovid.env["UBSAN_OPTIONS"]
     ovid.write("f.c", "int f(int x) { volatile int k = 100000000; return x * k / (k / 2); }\n")
     flags = 'cflags = ["-fsanitize=undefined", "-fno-sanitize-recover=all"]'
     example = ovid.one(spec("int f(int x)", SOURCE, flags))["counterexample"]
