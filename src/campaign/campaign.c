@@ -139,6 +139,7 @@ static const char *reproduction(const struct ovid_campaign *campaign,
         ovid_buffer_puts(&out, " --pin ");
         add_word(&out, ovid_buffer_text(&pin));
     }
+    ovid_buffer_puts(&out, settings->shrink_pins ? " --shrink-pins" : "");
     const char *command = ovid_arena_copy(arena, out.data, out.size);
     ovid_buffer_free(&out);
     ovid_buffer_free(&pin);

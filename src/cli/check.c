@@ -22,7 +22,7 @@ static bool try_draws(struct ovid_request *request, const struct ovid_spec *spec
 
     for (uint32_t i = 0; i < OVID_MAX(spec->relation_count, 1); i++) {
         struct ovid_plan plan = {spec->relation_count ? &spec->relations[i] : NULL, settings->seed,
-                                 settings->pins};
+                                 settings->pins, true};
         if (!ovid_preview(spec, &plan, NULL, NULL, &(uint32_t){TRIAL_GROUPS}, &request->err))
             return false;
     }

@@ -9,7 +9,21 @@
 
 #define COMMON_OPTIONS "json seed jobs help"
 
-enum name { GROUPS, TIME, ONLY, PIN, FIRST, SHRINK_TIME, JUNIT, SEED, JOBS, JSON, HELP, OPTIONS };
+enum name {
+    GROUPS,
+    TIME,
+    ONLY,
+    PIN,
+    SHRINK_PINS,
+    FIRST,
+    SHRINK_TIME,
+    JUNIT,
+    SEED,
+    JOBS,
+    JSON,
+    HELP,
+    OPTIONS
+};
 
 static const struct {
     const char *name, *argument, *help;
@@ -18,6 +32,7 @@ static const struct {
     [TIME] = {"time", "S", "seconds for each relation; also as 5m or 2h"},
     [ONLY] = {"only", "NAME", "only this relation; may be repeated"},
     [PIN] = {"pin", "NAME=VALUE", "give an input or a relation's `let` this value"},
+    [SHRINK_PINS] = {"shrink-pins", NULL, "let a failure's pinned values shrink too"},
     [FIRST] = {"first", "N", "start at group number N"},
     [SHRINK_TIME] = {"shrink-time", "S", "seconds for shrinking each failure (20)"},
     [JUNIT] = {"junit", "FILE", "also write the verdicts as JUnit XML"},
@@ -111,6 +126,7 @@ static bool read_option(enum name name, struct ovid_request *request)
     case ONLY:
         OVID_APPEND(&request->arena, campaign->only, campaign->only_count, (const char *)optarg);
         break;
+    case SHRINK_PINS: settings->shrink_pins = true; break;
     case JUNIT: request->junit = optarg; break;
     case JSON: request->json = true; break;
     default: request->help = true;

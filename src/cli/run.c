@@ -78,9 +78,10 @@ static int perform(struct ovid_request *request)
     return ovid_with_spec(request, true, run);
 }
 
-const struct ovid_command ovid_run_command = {"run",
-                                              "SPEC",
-                                              "Check the spec's relations against its subject",
-                                              "groups time only pin first shrink-time junit",
-                                              true,
-                                              perform};
+const struct ovid_command ovid_run_command = {
+    "run",
+    "SPEC",
+    "Check the spec's relations against its subject",
+    "groups time only pin shrink-pins first shrink-time junit",
+    true,
+    perform};

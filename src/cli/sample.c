@@ -45,7 +45,7 @@ static int sample(struct ovid_request *request, const struct ovid_spec *spec)
     }
     for (uint32_t i = 0; i < OVID_MAX(spec->relation_count, 1); i++) {
         struct ovid_plan plan = {spec->relation_count ? &spec->relations[i] : NULL, settings->seed,
-                                 settings->pins};
+                                 settings->pins, true};
         uint32_t count = settings->groups ? (uint32_t)settings->groups : DEFAULT_GROUPS;
         struct ovid_counterexample **groups = NULL;
         if (plan.relation && !ovid_campaign_chooses(&request->campaign, plan.relation))

@@ -15,6 +15,8 @@ void ovid_engine_init(struct ovid_engine *engine, struct ovid_subject *subject,
 
 void ovid_engine_free(struct ovid_engine *engine)
 {
+    if (engine->subject->kind->finish)
+        ovid_workers_dismiss(engine->workers, engine->settings->jobs);
     for (unsigned i = 0; i < engine->settings->jobs; i++)
         ovid_worker_free(&engine->workers[i]);
     free(engine->workers);
@@ -29,7 +31,8 @@ bool ovid_engine_check(struct ovid_engine *engine, const struct ovid_relation *r
                        struct ovid_arena *arena, struct ovid_finding *finding,
                        struct ovid_error *err)
 {
-    struct ovid_plan plan = {relation, engine->settings->seed, engine->settings->pins};
+    struct ovid_plan plan = {relation, engine->settings->seed, engine->settings->pins,
+                             !engine->settings->shrink_pins};
     struct ovid_sweep sweep = {0};
     double started = ovid_now();
 

@@ -16,7 +16,8 @@ struct ovid_settings {
     double time;     /* 0 for no such limit; with neither limit, defaults apply */
     double shrink_time;
     unsigned jobs;
-    const struct ovid_dict *pins;           /* may be NULL */
+    const struct ovid_dict *pins; /* may be NULL */
+    bool shrink_pins;
     const volatile sig_atomic_t *interrupt; /* may be NULL */
     struct ovid_listener *listener;         /* may be NULL */
 };

@@ -13,6 +13,7 @@ struct ovid_plan {
     const struct ovid_relation *relation; /* NULL to draw the inputs alone */
     uint64_t seed;
     const struct ovid_dict *pins; /* inputs and locals that are given, by name; may be NULL */
+    bool keeps_pins;              /* else they shrink by value */
 };
 
 enum ovid_outcome {

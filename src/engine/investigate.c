@@ -369,7 +369,8 @@ void ovid_illustrate_rate(const struct ovid_engine *engine, const struct ovid_pl
     if (!rate)
         return;
     struct ovid_relation strict = insist(plan->relation, rate, arena);
-    struct ovid_plan strict_plan = {&strict, plan->seed, plan->pins};
+    struct ovid_plan strict_plan = *plan;
+    strict_plan.relation = &strict;
     open_inquiry(&inquiry, engine, &strict_plan, arena, finding);
     inquiry.replay.deadline = ovid_now() + OVID_DEFAULT_SHRINK_SECONDS;
     for (uint64_t i = 0; i < finding->tally.checked + finding->tally.discarded && !inquiry.first &&

@@ -29,15 +29,18 @@ static struct ovid_ending_of_run ask_worker(struct ovid_replay *replay, struct o
         ovid_workers_wait(worker, 1);
     while (worker->news == OVID_SAW_NOTHING && !must_give_up(replay));
 
+    double took = ovid_now() - started;
     if (worker->news != OVID_SAID_ENDING) {
         ovid_worker_stop(worker);
+        if (worker->news == OVID_SAW_DEATH)
+            replay->slowest = fmax(replay->slowest, took);
         return (struct ovid_ending_of_run){.fault =
                                                ovid_worker_fault(worker, ev->spec, &ev->arena)};
     }
     struct ovid_reader reader = ovid_worker_message(worker);
     struct ovid_ending_of_run ending = ovid_decode_ending(&reader, &ev->arena);
-    if (ending.fault.kind == OVID_NO_FAULT)
-        replay->slowest = fmax(replay->slowest, ovid_now() - started);
+    if (ending.fault.kind != OVID_TIMEOUT)
+        replay->slowest = fmax(replay->slowest, took);
     return ending;
 }
 

@@ -19,7 +19,7 @@ struct ovid_replay {
     uint32_t known_count;
     double timeout_cap;
     double deadline; /* a run that passes it is given up */
-    double slowest;  /* of the runs that ended well */
+    double slowest;  /* of the runs that did not time out */
     bool gave_up;    /* on an interrupt or the deadline, so the group tells nothing */
 };
 

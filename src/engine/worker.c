@@ -189,7 +189,7 @@ struct ovid_fault ovid_worker_fault(const struct ovid_worker *worker, const stru
     const struct ovid_pulse *pulse = &worker->board->pulse;
     bool inside = pulse->beats & 1, hung = worker->news == OVID_SAW_HANG;
     bool starting = !pulse->beats || pulse->ordinal == OVID_IN_SETUP;
-    const char *who = inside ? (starting ? "the subject's `setup`" : "the function")
+    const char *who = inside ? (starting ? "loading the subject, or its `setup`," : "the function")
                              : "the process that runs the subject";
     struct ovid_buffer how = {0};
     struct ovid_evaluator ev;
@@ -224,6 +224,19 @@ void ovid_worker_stop(struct ovid_worker *worker)
     close(worker->channel);
     close(worker->output);
     worker->state = OVID_ABSENT;
+}
+
+void ovid_workers_dismiss(struct ovid_worker *workers, unsigned count)
+{
+    double deadline = ovid_now() + OVID_LEAVING_SECONDS + OVID_CHILD_GRACE;
+
+    for (unsigned i = 0; i < count; i++)
+        if (workers[i].state == OVID_READY)
+            shutdown(workers[i].channel, SHUT_WR);
+    for (unsigned i = 0; i < count; i++)
+        if (workers[i].state == OVID_READY)
+            poll(&(struct pollfd){.fd = workers[i].channel, .events = POLLIN}, 1,
+                 ovid_milliseconds(fmax(deadline - ovid_now(), 0)));
 }
 
 void ovid_worker_free(struct ovid_worker *worker)

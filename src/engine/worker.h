@@ -46,6 +46,9 @@ struct ovid_reader ovid_worker_message(const struct ovid_worker *worker);
 struct ovid_fault ovid_worker_fault(const struct ovid_worker *worker, const struct ovid_spec *spec,
                                     struct ovid_arena *arena);
 
+/* Gives the idle ones a moment to let their subject end in good order. */
+void ovid_workers_dismiss(struct ovid_worker *workers, unsigned count);
+
 void ovid_worker_stop(struct ovid_worker *worker);
 void ovid_worker_free(struct ovid_worker *worker);
 

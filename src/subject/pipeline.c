@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "value/compare.h"
 
 enum { MOST_IDLE = 8, SATURATION = 1 << 20, BATCH = 32, NAP_MICROSECONDS = 100 };
@@ -83,6 +84,25 @@ bool ovid_pipeline_start(struct ovid_subject *subject, struct ovid_error *err)
                    ovid_fault_to_error(&ev.fault, err);
     ovid_evaluator_free(&ev);
     return started;
+}
+
+/* A program may have files to close, or coverage to write. */
+void ovid_pipeline_finish(struct ovid_subject *subject)
+{
+    struct ovid_pipeline *pipeline = (struct ovid_pipeline *)subject;
+    double deadline = ovid_now() + OVID_LEAVING_SECONDS;
+    bool waiting = true;
+
+    while (waiting && ovid_now() < deadline) {
+        waiting = false;
+        for (struct ovid_conversation *each = pipeline->conversations; each; each = each->next) {
+            if (each->resident.pid)
+                ovid_resident_close_input(&each->resident);
+            waiting |= each->resident.pid != 0;
+        }
+        if (waiting)
+            ovid_conversations_wait(pipeline->conversations);
+    }
 }
 
 /* Large inputs, and processes that each serve few runs, must not pile up. */

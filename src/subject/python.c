@@ -185,5 +185,6 @@ const struct ovid_subject_kind ovid_python_kind = {
     .default_timeout = 60,
     .prepare = prepare,
     .start = ovid_pipeline_start,
+    .finish = ovid_pipeline_finish,
     .runner = {ovid_pipeline_submit, ovid_pipeline_collect},
 };

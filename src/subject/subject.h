@@ -19,6 +19,7 @@ struct ovid_pulse {
 };
 
 #define OVID_IN_SETUP UINT32_MAX
+#define OVID_LEAVING_SECONDS 1.0
 
 struct ovid_subject {
     struct ovid_runner runner;
@@ -51,6 +52,9 @@ struct ovid_subject_kind {
     /* In a worker; both may be NULL. `is_tidy` cleans up, and is false if it had to. */
     bool (*start)(struct ovid_subject *subject, struct ovid_error *err);
     bool (*is_tidy)(struct ovid_subject *subject);
+
+    /* In a worker that is no longer needed, within OVID_LEAVING_SECONDS. May be NULL. */
+    void (*finish)(struct ovid_subject *subject);
 
     struct ovid_runner runner;
 };

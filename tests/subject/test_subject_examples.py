@@ -34,6 +34,6 @@ def test_the_service_passes_and_its_twin_is_caught(ovid, options, status):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             port = server.stdout.readline().split()[-1]
-            ovid.run(folder / "spec.mr", "--pin", f"port={port}", status=status)
+            ovid.run(folder / "spec.mr", "--pin", f"port={port}", "--shrink-time", 0, status=status)
         finally:
             server.kill()
