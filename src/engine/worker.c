@@ -10,6 +10,7 @@
 
 #include "base/children.h"
 #include "base/clock.h"
+#include "base/process.h"
 #include "engine/serve.h"
 #include "subject/keys.h"
 

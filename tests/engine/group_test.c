@@ -79,7 +79,7 @@ Test(group, a_suspended_group_draws_and_runs_the_same)
          "  let more = [run(x = integers(0, 99)).out + integers(0, 9) for _ in range(3)]\n"
          "  expect out' > out + run(x = sum(more)).out * 0\n"
          "}");
-    struct ovid_plan plan = {spec->relations, 7, NULL};
+    struct ovid_plan plan = {.relation = spec->relations, .seed = 7};
 
     for (uint64_t number = 0; number < 300; number++) {
         int suspensions = 0;
@@ -98,8 +98,9 @@ Test(group, relations_share_sources_but_not_their_own_draws)
     load("input x = integers(0, 10**9)\n"
          "relation a {\n x' = int(uniform(0, 1e9))\n expect out' >= 0\n}\n"
          "relation b {\n x' = int(uniform(0, 1e9))\n expect out' >= 0\n}");
-    struct ovid_plan a = {&spec->relations[0], 7, NULL}, b = {&spec->relations[1], 7, NULL},
-                     other = {&spec->relations[0], 8, NULL};
+    struct ovid_plan a = {.relation = &spec->relations[0], .seed = 7},
+                     b = {.relation = &spec->relations[1], .seed = 7},
+                     other = {.relation = &spec->relations[0], .seed = 8};
     int suspensions = 0, same_under_other_seed = 0;
 
     for (uint64_t number = 0; number < 300; number++) {
@@ -118,7 +119,7 @@ Test(group, a_record_replays_its_group_under_any_number)
     load("input x = integers(0, 10**9)\n"
          "input more = lists(one_of(floats(), text(\"ab\", 0, 4)), 0, 6)\n"
          "relation r {\n more' = shuffle(more)\n x' = fresh(x)\n expect out' != out\n}");
-    struct ovid_plan plan = {spec->relations, 7, NULL};
+    struct ovid_plan plan = {.relation = spec->relations, .seed = 7};
     struct ovid_record record = {0}, script = {0};
     int suspensions = 0;
 
@@ -141,7 +142,7 @@ Test(group, pins_replace_draws_and_obey_the_domain)
     load("input x = integers(0, 10)\nassume x < 600\n"
          "relation r {\n let k = integers(1, 3)\n x' = x + k\n expect out' > out\n}");
     struct ovid_dict *pins = ovid_dict_new(&arena);
-    struct ovid_plan plan = {spec->relations, 7, pins};
+    struct ovid_plan plan = {.relation = spec->relations, .seed = 7, .pins = pins};
 
     ovid_dict_set(&arena, pins, "x", ovid_int(500));
     ovid_dict_set(&arena, pins, "k", ovid_int(40));
@@ -165,7 +166,7 @@ Test(group, margins_are_signed_distances_to_the_other_verdict)
     const double margins[] = {3, -4, 0.75, 1, -2, 2, 6};
 
     for (uint32_t i = 0; i < OVID_COUNT(margins); i++) {
-        struct ovid_plan plan = {&spec->relations[i], 7, NULL};
+        struct ovid_plan plan = {.relation = &spec->relations[i], .seed = 7};
         ovid_group_start(&group, &plan, 0);
         cr_assert(group.judgement.margin == margins[i], "%s: %g", plan.relation->name,
                   group.judgement.margin);
