@@ -69,7 +69,7 @@ static void keep_only_our_descriptors(const struct ovid_confinement *confinement
 
 static void become_child(void)
 {
-    const int handled[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
+
     sigset_t none;
 
     setpgid(0, 0); /* so that a subject that signals its group spares the keeper */
@@ -78,8 +78,8 @@ static void become_child(void)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     /* If a subject takes all memory, the kernel should end it and nothing else. */
     ovid_file_write("/proc/self/oom_score_adj", "1000", 4, 0);
-    for (size_t i = 0; i < OVID_COUNT(handled); i++)
-        signal(handled[i], SIG_DFL);
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
 }

@@ -16,7 +16,10 @@ static struct ovid_value pinned(struct ovid_group *group, const char *name)
                                        ? ovid_dict_find(group->plan->pins, ovid_string(name))
                                        : NULL;
 
-    return pin ? ovid_choose_pinned(&group->ev.chooser, &group->ev.arena, *pin) : ovid_unset();
+    if (!pin)
+        return ovid_unset();
+    return group->plan->keeps_pins ? *pin
+                                   : ovid_choose_pinned(&group->ev.chooser, &group->ev.arena, *pin);
 }
 
 static struct ovid_value draw_input(struct ovid_group *group, const struct ovid_definition *input)

@@ -192,4 +192,6 @@ void ovid_serve(void *assignment)
         struct ovid_reader reader = ovid_reader_of(&server.in);
         (header.message == OVID_ASK_GROUPS ? answer_groups : answer_run)(&server, &reader);
     }
+    if (subject->kind->finish)
+        subject->kind->finish(subject);
 }

@@ -316,6 +316,7 @@ static bool start(struct ovid_subject *subject, struct ovid_error *err)
 
     if (chdir(folder) != 0)
         return ovid_fail(err, "cannot work in %s: %s", folder, strerror(errno));
+    uselocale(LC_GLOBAL_LOCALE); /* the library gave its caller's thread another */
     if (!ovid_inside_start(&function->inside, err))
         return false;
     ovid_fences_watch(&function->fences, subject->pulse);
