@@ -18,6 +18,9 @@ add_compile_definitions(_GNU_SOURCE OVID_VERSION="${PROJECT_VERSION}")
 # A fused multiply-add rounds differently, and so would change verdicts between machines.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Werror
                     -ffp-contract=off -fno-math-errno -fno-plt)
+# For the program too: else it would hold copies of libc's variables, such as `optind`, and a library
+# under test would read the stale originals.
+add_compile_options(-fPIC)
 if(OVID_SANITIZE)
     add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
@@ -45,7 +48,6 @@ endforeach()
 file(GLOB_RECURSE CORE_SOURCES CONFIGURE_DEPENDS src/*.c)
 list(FILTER CORE_SOURCES EXCLUDE REGEX "/src/(api|cli)/[^/]*$")
 add_library(core OBJECT ${CORE_SOURCES})
-set_target_properties(core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(core PUBLIC src include ${PROJECT_BINARY_DIR}/embedded)
 target_include_directories(core SYSTEM PUBLIC ${LIBRARIES_INCLUDE_DIRS} ${HEADERS_ONLY_INCLUDE_DIRS})
 target_link_libraries(core PUBLIC ${CSV} ${UNISTRING} m)
@@ -69,6 +71,8 @@ target_link_options(library PRIVATE -Wl,-Bsymbolic-functions)
 # The file says why.
 set_source_files_properties(src/api/host.c PROPERTIES COMPILE_OPTIONS
     "-fno-lto;-fno-exceptions;-fno-unwind-tables;-fno-asynchronous-unwind-tables")
+
+include(packaging/install.cmake)
 
 if(OVID_TESTS)
     pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)

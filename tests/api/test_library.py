@@ -211,3 +211,11 @@ def test_the_example_passes_and_its_faulty_twin_is_caught(host):
     printed = host(example, flags=("-DFAULTY",), status=1)
     assert re.search(r"FAIL +negating_negates", printed)
     assert printed.endswith("ok known answers\nnot ok relations\n")
+
+
+def test_the_program_in_the_manual_passes(ovid, host):
+    page = (ROOT / "docs/c-library.md").read_text()
+    source = ovid.write("cube.c", re.search(r"(?s)```c file=cube.c\n(.*?)```", page)[1])
+    assert "1 passed, 0 failed" in host(source)
+    named = set(re.findall(r"\bovid_\w+", page))
+    assert named <= set(re.findall(r"\w+", (ROOT / "include/ovid.h").read_text()))
