@@ -78,10 +78,10 @@ class Stopwatch:
 
     def __init__(self, work: Callable[[int], Cost], clock: str, seconds: float) -> None:
         self.seconds_for: Callable[[int], float] = lambda groups: getattr(work(groups), clock)
-        self.start = min(self.seconds_for(1) for _ in range(2))
+        self.start: float = min(self.seconds_for(1) for _ in range(2))
         # A sample must dwarf the noise in what is taken off.
         seconds = max(seconds, 2 * self.start)
-        self.groups = 20
+        self.groups: int = 20
         while (spent := self.seconds_for(self.groups) - self.start) < seconds / 5:
             self.groups *= 4
         self.groups = max(2, round(self.groups * seconds / spent))
