@@ -3,11 +3,14 @@
 
 #define DELETED UINT32_MAX /* as a depth */
 
+enum { SHORTEST_ZEROED_RUN = 4 };
+
 enum company {
     ALONE,
     WITH_PICKS = 1,   /* shuffles and picks of the list, and loops over it */
     WITH_LENGTH = 2,  /* the number that gave its length, and other lists as long */
     WITH_INDEXES = 4, /* ints that may point into it */
+    WITH_COLUMN = 8,  /* the same position of each list within it */
 };
 
 struct cut {
@@ -15,25 +18,27 @@ struct cut {
     int64_t length, from, count;
 };
 
-static int64_t count_children(const struct ovid_record *record, size_t index)
+static bool is_list(const struct ovid_choice *choice)
 {
-    int64_t count = 0;
+    return choice->kind == OVID_CHOICE_LIST || choice->kind == OVID_CHOICE_SERIES;
+}
 
-    for (size_t at = index + 1, end = ovid_record_end(record, index); at < end; at++)
-        count += record->choices[at].depth == record->choices[index].depth + 1;
-    return count;
+/* The list's length, or 0 if no list is there. */
+static int64_t length_at(const struct ovid_shrinker *shrinker, size_t index)
+{
+    const struct ovid_record *best = shrinker->best;
+
+    return !shrinker->out_of_time && index < best->count && is_list(&best->choices[index])
+               ? shrinker->tree[index].children
+               : 0;
 }
 
 static void delete_children(struct ovid_shrinker *shrinker, size_t index, const struct cut *cut)
 {
-    const struct ovid_record *best = shrinker->best;
-    int64_t child = -1;
+    size_t end = ovid_child(shrinker, index, cut->from + cut->count);
 
-    for (size_t at = index + 1, end = ovid_record_end(best, index); at < end; at++) {
-        child += best->choices[at].depth == best->choices[index].depth + 1;
-        if (child >= cut->from && child < cut->from + cut->count)
-            shrinker->draft.choices[at].depth = DELETED;
-    }
+    for (size_t at = ovid_child(shrinker, index, cut->from); at < end; at++)
+        shrinker->draft.choices[at].depth = DELETED;
 }
 
 static void renumber(struct ovid_choice *choice, const struct cut *cut)
@@ -43,28 +48,17 @@ static void renumber(struct ovid_choice *choice, const struct cut *cut)
         choice->value.i -= cut->count;
 }
 
-static bool points_into(const struct ovid_choice *choice, const struct cut *cut)
-{
-    return choice->low.i == 0 &&
-           (choice->high.i == cut->length - 1 ||
-            (choice->kind == OVID_CHOICE_INTEGER && choice->high.i == cut->length));
-}
-
 static void follow_picks(struct ovid_shrinker *shrinker, const struct cut *cut)
 {
     const struct ovid_record *best = shrinker->best;
-    size_t picks_end = 0;
 
-    for (size_t at = ovid_record_end(best, cut->list); at < best->count; at++) {
+    for (size_t at = shrinker->tree[cut->list].end; at < best->count; at++) {
         const struct ovid_choice *choice = &best->choices[at];
-        if (choice->kind == OVID_CHOICE_PICKS)
-            picks_end = ovid_record_end(best, at);
-        else if (choice->kind == OVID_CHOICE_SERIES && count_children(best, at) == cut->length)
+        if (choice->kind == OVID_CHOICE_SERIES && shrinker->tree[at].children == cut->length)
             delete_children(shrinker, at, cut);
-        else if (choice->kind == OVID_CHOICE_FLOAT || !ovid_is_numeric(choice) ||
-                 !points_into(choice, cut))
+        else if (!ovid_points_into(choice, cut->length))
             continue;
-        else if (at < picks_end && choice->value.i >= cut->from &&
+        else if (ovid_is_pick(shrinker, at) && choice->value.i >= cut->from &&
                  choice->value.i < cut->from + cut->count)
             shrinker->draft.choices[at].depth = DELETED;
         else
@@ -72,25 +66,29 @@ static void follow_picks(struct ovid_shrinker *shrinker, const struct cut *cut)
     }
 }
 
+/* The nearest earlier int outside any list as long, but best of all one that equals the length. */
+static size_t find_length(const struct ovid_shrinker *shrinker, const struct cut *cut)
+{
+    const struct ovid_choice *choices = shrinker->best->choices;
+    size_t found = SIZE_MAX;
+
+    for (size_t at = 0; at < cut->list;
+         at = length_at(shrinker, at) == cut->length ? shrinker->tree[at].end : at + 1)
+        if (choices[at].kind == OVID_CHOICE_INTEGER && choices[at].value.type == OVID_INT &&
+            choices[at].value.i >= cut->count && ovid_can_lower(shrinker, at) &&
+            (found == SIZE_MAX || choices[at].value.i == cut->length ||
+             choices[found].value.i != cut->length))
+            found = at;
+    return found;
+}
+
 static void follow_length(struct ovid_shrinker *shrinker, const struct cut *cut)
 {
-    const struct ovid_record *best = shrinker->best;
-    size_t giver = SIZE_MAX, outside = 0;
+    size_t giver = find_length(shrinker, cut);
 
-    for (size_t at = 0; at < best->count; at++) {
-        const struct ovid_choice *choice = &best->choices[at];
-        bool is_list = choice->kind == OVID_CHOICE_LIST || choice->kind == OVID_CHOICE_SERIES;
-        if (is_list && count_children(best, at) == cut->length) {
+    for (size_t at = 0; at < shrinker->best->count; at++)
+        if (length_at(shrinker, at) == cut->length)
             delete_children(shrinker, at, cut);
-            outside = OVID_MAX(outside, at < cut->list ? ovid_record_end(best, at) : 0);
-        }
-        /* The nearest earlier int, but best of all one that equals the length. */
-        if (at >= outside && at < cut->list && choice->kind == OVID_CHOICE_INTEGER &&
-            choice->value.type == OVID_INT && choice->value.i >= cut->count &&
-            (giver == SIZE_MAX || choice->value.i == cut->length ||
-             best->choices[giver].value.i != cut->length))
-            giver = at;
-    }
     if (giver != SIZE_MAX)
         shrinker->draft.choices[giver].value.i -= cut->count;
 }
@@ -105,6 +103,9 @@ static bool try_cut(struct ovid_shrinker *shrinker, const struct cut *cut, unsig
         follow_picks(shrinker, cut);
     if (company & WITH_LENGTH)
         follow_length(shrinker, cut);
+    for (size_t at = cut->list; (company & WITH_COLUMN) && at < shrinker->tree[cut->list].end; at++)
+        if (length_at(shrinker, at) >= cut->from + cut->count)
+            delete_children(shrinker, at, cut);
     for (size_t at = 0; at < shrinker->draft.count; at++) {
         if ((company & WITH_INDEXES) && at > cut->list && choices[at].kind == OVID_CHOICE_INTEGER)
             renumber(&choices[at], cut);
@@ -115,59 +116,86 @@ static bool try_cut(struct ovid_shrinker *shrinker, const struct cut *cut, unsig
     return ovid_offer(shrinker);
 }
 
-/* The list's length, or 0 if no list is there. */
-static int64_t length_at(const struct ovid_shrinker *shrinker, size_t index)
+/* Its length is not a choice of its own. */
+static bool is_fixed(const struct ovid_choice *list)
 {
-    const struct ovid_record *best = shrinker->best;
-
-    if (shrinker->out_of_time || index >= best->count ||
-        (best->choices[index].kind != OVID_CHOICE_LIST &&
-         best->choices[index].kind != OVID_CHOICE_SERIES))
-        return 0;
-    return count_children(best, index);
-}
-
-static bool can_shorten(const struct ovid_shrinker *shrinker, const struct cut *cut)
-{
-    const struct ovid_choice *list = &shrinker->best->choices[cut->list];
-
-    return list->kind == OVID_CHOICE_LIST && cut->length - cut->count >= list->low.i;
-}
-
-static bool is_fixed(const struct ovid_shrinker *shrinker, const struct cut *cut)
-{
-    const struct ovid_choice *list = &shrinker->best->choices[cut->list];
-
     return list->kind == OVID_CHOICE_SERIES || list->low.i == list->high.i;
+}
+
+/* Whether the last attempt shows that the number which it lowered does not give the length. */
+static bool kept_its_length(const struct ovid_shrinker *shrinker, const struct cut *cut)
+{
+    const struct ovid_record *made = shrinker->trial->made;
+    int64_t length = 0;
+
+    if (!shrinker->attempted || cut->list >= made->count || !is_list(&made->choices[cut->list]))
+        return false;
+    for (size_t at = cut->list + 1, end = ovid_record_end(made, cut->list); at < end;
+         at = ovid_record_end(made, at))
+        length++;
+    return length == cut->length;
+}
+
+/* Cuts `size` elements at every `step`, from the end so that a gain moves nothing still to try. */
+static bool delete_runs(struct ovid_shrinker *shrinker, size_t index, int64_t size, int64_t step,
+                        unsigned company)
+{
+    int64_t before = length_at(shrinker, index);
+
+    for (int64_t end = before; end > 0 && end <= length_at(shrinker, index); end -= step) {
+        const struct ovid_choice *list = &shrinker->best->choices[index];
+        struct cut cut = {index, length_at(shrinker, index), OVID_MAX(end - size, 0),
+                          OVID_MIN(size, end)};
+        if (!is_fixed(list)) {
+            if (cut.length - cut.count >= list->low.i)
+                try_cut(shrinker, &cut, company);
+        } else if (find_length(shrinker, &cut) != SIZE_MAX) {
+            try_cut(shrinker, &cut, company | WITH_LENGTH);
+            if (kept_its_length(shrinker, &cut))
+                break;
+        }
+    }
+    return length_at(shrinker, index) < before;
+}
+
+static void zero_runs(struct ovid_shrinker *shrinker, size_t index, int64_t size)
+{
+    for (int64_t from = 0; from < length_at(shrinker, index); from += size) {
+        size_t end = ovid_child(shrinker, index, OVID_MIN(from + size, length_at(shrinker, index)));
+        struct ovid_choice *choices = ovid_draft(shrinker);
+        for (size_t at = ovid_child(shrinker, index, from); at < end; at++)
+            if (ovid_is_numeric(&choices[at]))
+                choices[at].value = ovid_choice_origin(&choices[at]);
+        ovid_offer(shrinker);
+    }
+}
+
+/* Runs of elements, halved each turn, as in Zeller and Hildebrandt's delta debugging (2002). What
+ * cannot go is zeroed, which also makes many later cuts one and the same draft. */
+void ovid_thin_list(struct ovid_shrinker *shrinker, size_t index)
+{
+    for (int64_t size = length_at(shrinker, index); size > 0;
+         size = size > 1 ? (OVID_MIN(size, length_at(shrinker, index)) + 1) / 2 : 0)
+        if (!delete_runs(shrinker, index, size, size, WITH_PICKS) && size >= SHORTEST_ZEROED_RUN)
+            zero_runs(shrinker, index, size);
 }
 
 void ovid_delete_elements(struct ovid_shrinker *shrinker, size_t index)
 {
-    for (int64_t size = length_at(shrinker, index); size > 0;
-         size = size > 1 ? (size + 1) / 2 : 0) {
-        /* From the end, so that a gain does not move what is still to be tried. */
-        for (int64_t end = length_at(shrinker, index); end > 0; end -= size) {
-            struct cut cut = {index, length_at(shrinker, index), OVID_MAX(end - size, 0),
-                              OVID_MIN(size, end)};
-            if (end > cut.length)
-                break;
-            if (can_shorten(shrinker, &cut))
-                try_cut(shrinker, &cut, WITH_PICKS);
-            else if (is_fixed(shrinker, &cut))
-                try_cut(shrinker, &cut, WITH_PICKS | WITH_LENGTH);
-        }
-    }
+    delete_runs(shrinker, index, 1, 1, WITH_PICKS);
 }
 
-void ovid_delete_with_indexes(struct ovid_shrinker *shrinker, size_t index)
+void ovid_delete_with_company(struct ovid_shrinker *shrinker, size_t index)
 {
     static const unsigned companies[] = {ALONE, WITH_INDEXES, WITH_PICKS | WITH_LENGTH};
 
-    for (int64_t from = length_at(shrinker, index); from-- > 0;) {
-        struct cut cut = {index, length_at(shrinker, index), from, 1};
-        for (size_t i = 0; from < cut.length && i < OVID_COUNT(companies); i++)
-            if ((can_shorten(shrinker, &cut) || (companies[i] & WITH_LENGTH)) &&
-                try_cut(shrinker, &cut, companies[i]))
-                break;
-    }
+    for (size_t i = 0; i < OVID_COUNT(companies); i++)
+        delete_runs(shrinker, index, 1, 1, companies[i]);
+}
+
+/* Some elements can only go together, as a pair of brackets or a row with its column. */
+void ovid_delete_neighbours(struct ovid_shrinker *shrinker, size_t index)
+{
+    delete_runs(shrinker, index, 2, 1, WITH_PICKS);
+    delete_runs(shrinker, index, 1, 1, WITH_PICKS | WITH_COLUMN);
 }

@@ -1,19 +1,45 @@
-/* shrinker.h: what the shrinking passes share. A pass edits a copy of the best record and offers
- * it. */
+/* shrinker.h: what the shrinking passes share. A pass edits a draft of the best record and offers
+ * it.
+ *
+ * Rules for a pass:
+ * - It knows choices, never the spec or the subject.
+ * - It may offer anything. A draft that is no simpler, or was offered before, costs no attempt.
+ * - A draft costs time in proportion to the record, so it first makes sure of something to change.
+ * - After a gain, an index may hold another choice or none, and pointers into the best are stale.
+ */
 #ifndef OVID_ENGINE_SHRINK_SHRINKER_H
 #define OVID_ENGINE_SHRINK_SHRINKER_H
 
+#include "engine/shrink/order.h"
 #include "engine/shrink/shrink.h"
+
+#define OVID_NO_PARENT SIZE_MAX
+
+/* Where a choice of the best record stands in its tree. */
+struct ovid_site {
+    size_t end, parent;
+    int64_t position, children;
+    struct ovid_value
+        origin; /* a number's simplest value; a pick's is the first index still free */
+};
 
 struct ovid_shrinker {
     struct ovid_trial *trial;
     struct ovid_record *best;
+    struct ovid_site *tree;
+    size_t tree_capacity;
     struct ovid_record draft;
     struct ovid_arena arena;
     struct ovid_dict *tried; /* hashes of drafts */
     uint64_t gains;
+    size_t idle_work; /* choices drafted since the last attempt */
+    bool attempted;   /* the last offer was run, so the trial holds what it made */
     bool out_of_time;
 };
+
+void ovid_shrinker_init(struct ovid_shrinker *shrinker, struct ovid_trial *trial,
+                        struct ovid_record *best);
+void ovid_shrinker_free(struct ovid_shrinker *shrinker);
 
 /* The draft's choices, as a fresh copy of the best. */
 struct ovid_choice *ovid_draft(struct ovid_shrinker *shrinker);
@@ -21,21 +47,44 @@ struct ovid_choice *ovid_draft(struct ovid_shrinker *shrinker);
 /* True if the draft led to a simpler failure, which is then the best. */
 bool ovid_offer(struct ovid_shrinker *shrinker);
 
-/* Negative if the first run of choices is the simpler. */
-int ovid_compare_choices(const struct ovid_choice *a, size_t a_count, const struct ovid_choice *b,
-                         size_t b_count);
+/* Whether the draft fails, simpler or not. The best stays. */
+bool ovid_probe(struct ovid_shrinker *shrinker);
 
 static inline bool ovid_is_numeric(const struct ovid_choice *choice)
 {
     return choice->kind <= OVID_CHOICE_INDEX;
 }
 
-/* A pass works at one choice of the best record. After a gain that index may hold another choice.
+/* Whether the best record has a number there that could be simpler. */
+bool ovid_can_lower(const struct ovid_shrinker *shrinker, size_t index);
+
+static inline bool ovid_is_pick(const struct ovid_shrinker *shrinker, size_t index)
+{
+    size_t parent = shrinker->tree[index].parent;
+
+    return parent != OVID_NO_PARENT && shrinker->best->choices[parent].kind == OVID_CHOICE_PICKS;
+}
+
+/* Whether the choice's bounds are those of an index into a list of that length, or of a cut in it.
  */
+static inline bool ovid_points_into(const struct ovid_choice *choice, int64_t length)
+{
+    return (choice->kind == OVID_CHOICE_INTEGER || choice->kind == OVID_CHOICE_INDEX) &&
+           choice->low.i == 0 &&
+           (choice->high.i == length - 1 ||
+            (choice->kind == OVID_CHOICE_INTEGER && choice->high.i == length));
+}
+
+/* The index of a choice's child; one past the last child is the choice's end. */
+size_t ovid_child(const struct ovid_shrinker *shrinker, size_t index, int64_t position);
+
+/* A pass works at one choice of the best record. */
 typedef void ovid_pass(struct ovid_shrinker *shrinker, size_t index);
 
-ovid_pass ovid_delete_elements, ovid_delete_with_indexes;
-ovid_pass ovid_prune_branch, ovid_zero_subtree, ovid_join_lists, ovid_sort_children;
-ovid_pass ovid_lower_number, ovid_lower_duplicates, ovid_lower_pairs, ovid_scan_number_range;
+ovid_pass ovid_thin_list, ovid_delete_elements, ovid_delete_with_company, ovid_delete_neighbours;
+ovid_pass ovid_prune_tree, ovid_try_branches, ovid_lift_descendants, ovid_join_lists;
+ovid_pass ovid_sort_list, ovid_swap_siblings;
+ovid_pass ovid_lower_number, ovid_lower_cluster, ovid_lower_pairs, ovid_exchange_values;
+ovid_pass ovid_scan_number_range;
 
 #endif

@@ -1,6 +1,4 @@
-/* Passes that replace, join or reorder whole subtrees of choices. */
-#include <stdlib.h>
-
+/* Passes for what recursive definitions and `one_of` draw: a subtree gives way to a smaller one. */
 #include "engine/shrink/shrinker.h"
 
 /* Takes the choices from `from` up to `to` out of the draft. */
@@ -11,18 +9,89 @@ static void remove_range(struct ovid_record *draft, size_t from, size_t to)
     draft->count -= to - from;
 }
 
-static bool try_descendant(struct ovid_shrinker *shrinker, size_t index, size_t inner)
-{
-    size_t end = ovid_record_end(shrinker->best, index),
-           inner_end = ovid_record_end(shrinker->best, inner);
-    struct ovid_choice *choices = ovid_draft(shrinker);
-    uint32_t rise = choices[inner].depth - choices[index].depth;
+struct siblings {
+    const struct ovid_record *record;
+    size_t at, end;
+};
 
-    for (size_t at = inner; at < inner_end; at++)
-        choices[at].depth -= rise;
-    remove_range(&shrinker->draft, inner_end, end);
-    remove_range(&shrinker->draft, index, inner);
+static struct siblings children_of(const struct siblings *siblings)
+{
+    return (struct siblings){siblings->record, siblings->at + 1,
+                             ovid_record_end(siblings->record, siblings->at)};
+}
+
+/* Writes out `script`, with the choices put in that the spec `asked` for and did not find there. */
+static void refit(struct ovid_record *into, struct siblings script, struct siblings asked,
+                  uint32_t depth)
+{
+    while (script.at < script.end) {
+        const struct ovid_choice *given = &script.record->choices[script.at];
+        bool goes_on = asked.at < asked.end;
+        const struct ovid_choice *wanted = goes_on ? &asked.record->choices[asked.at] : given;
+        struct siblings below = goes_on ? children_of(&asked) : asked;
+
+        OVID_RESERVE(into->choices, into->capacity, into->count + 1);
+        into->choices[into->count] = wanted->kind == given->kind ? *given : *wanted;
+        into->choices[into->count++].depth = depth;
+        if (wanted->kind == given->kind) {
+            refit(into, children_of(&script), below, depth + 1);
+            script.at = ovid_record_end(script.record, script.at);
+        } else if (!ovid_is_numeric(wanted)) {
+            refit(into, script, below, depth + 1);
+            return;
+        }
+        asked.at = below.end;
+    }
+}
+
+/* A definition that counts its depth draws otherwise near the top than at the bottom, so what was
+ * lifted may no longer fit. */
+static bool offer_refitted(struct ovid_shrinker *shrinker)
+{
+    const struct ovid_record *made = shrinker->trial->made;
+    struct ovid_record script = shrinker->draft;
+
+    shrinker->draft = (struct ovid_record){0};
+    refit(&shrinker->draft, (struct siblings){&script, 0, script.count},
+          (struct siblings){made, 0, made->count}, 0);
+    ovid_record_free(&script);
     return ovid_offer(shrinker);
+}
+
+/* Puts the siblings from `from` up to `to` in the place of their ancestor. */
+static bool try_lifting(struct ovid_shrinker *shrinker, size_t index, size_t from, size_t to)
+{
+    struct ovid_choice *choices = ovid_draft(shrinker);
+    uint32_t rise = choices[from].depth - choices[index].depth;
+
+    for (size_t at = from; at < to; at++)
+        choices[at].depth -= rise;
+    remove_range(&shrinker->draft, to, shrinker->tree[index].end);
+    remove_range(&shrinker->draft, index, from);
+    return ovid_offer(shrinker) || (shrinker->attempted && offer_refitted(shrinker));
+}
+
+static bool are_akin(const struct ovid_choice *a, const struct ovid_choice *b)
+{
+    return a->kind == b->kind && a->site == b->site;
+}
+
+/* An element may also give way to all the elements of a list within it, as a block to its body. */
+static bool lift(struct ovid_shrinker *shrinker, size_t index, bool nearest_only)
+{
+    const struct ovid_choice *choices = shrinker->best->choices;
+    const struct ovid_site *tree = shrinker->tree;
+    size_t list = tree[index].parent;
+    bool is_element = list != OVID_NO_PARENT && choices[list].kind == OVID_CHOICE_LIST;
+
+    for (size_t inner = index + 1; inner < tree[index].end && !shrinker->out_of_time;) {
+        bool body = is_element && are_akin(&choices[inner], &choices[list]) && tree[inner].children;
+        bool akin = body || are_akin(&choices[inner], &choices[index]);
+        if (akin && try_lifting(shrinker, index, inner + body, tree[inner].end))
+            return true;
+        inner = akin && nearest_only ? tree[inner].end : inner + 1;
+    }
+    return false;
 }
 
 static bool try_branch(struct ovid_shrinker *shrinker, size_t index, int64_t branch,
@@ -30,42 +99,33 @@ static bool try_branch(struct ovid_shrinker *shrinker, size_t index, int64_t bra
 {
     ovid_draft(shrinker)[index].value = ovid_int(branch);
     if (!keep_draws)
-        remove_range(&shrinker->draft, index + 1, ovid_record_end(shrinker->best, index));
+        remove_range(&shrinker->draft, index + 1, shrinker->tree[index].end);
     return ovid_offer(shrinker);
 }
 
-void ovid_prune_branch(struct ovid_shrinker *shrinker, size_t index)
+void ovid_prune_tree(struct ovid_shrinker *shrinker, size_t index)
+{
+    while (index < shrinker->best->count && lift(shrinker, index, true))
+        continue;
+    if (index < shrinker->best->count && shrinker->best->choices[index].kind == OVID_CHOICE_BRANCH)
+        try_branch(shrinker, index, 0, false);
+}
+
+void ovid_lift_descendants(struct ovid_shrinker *shrinker, size_t index)
+{
+    lift(shrinker, index, false);
+}
+
+/* A later branch is simpler too if it draws less. */
+void ovid_try_branches(struct ovid_shrinker *shrinker, size_t index)
 {
     struct ovid_choice root = shrinker->best->choices[index];
 
-    if (root.kind != OVID_CHOICE_BRANCH && root.kind != OVID_CHOICE_LIST)
-        return;
-    size_t end = ovid_record_end(shrinker->best, index);
-    /* A later branch is simpler too if it draws less. */
-    for (int64_t branch = 0; root.kind == OVID_CHOICE_BRANCH &&
-                             branch <= (end > index + 1 ? root.high.i : root.value.i);
+    for (int64_t branch = 0;
+         root.kind == OVID_CHOICE_BRANCH && branch <= root.high.i && !shrinker->out_of_time;
          branch++)
-        if (try_branch(shrinker, index, branch, false))
+        if (try_branch(shrinker, index, branch, false) || try_branch(shrinker, index, branch, true))
             return;
-    for (size_t inner = index + 1; inner < end && !shrinker->out_of_time; inner++)
-        if (shrinker->best->choices[inner].kind == root.kind &&
-            shrinker->best->choices[inner].site == root.site &&
-            try_descendant(shrinker, index, inner))
-            return;
-    for (int64_t branch = 0; root.kind == OVID_CHOICE_BRANCH && branch < root.value.i; branch++)
-        if (try_branch(shrinker, index, branch, true))
-            return;
-}
-
-void ovid_zero_subtree(struct ovid_shrinker *shrinker, size_t index)
-{
-    if (ovid_is_numeric(&shrinker->best->choices[index]))
-        return;
-    struct ovid_choice *choices = ovid_draft(shrinker);
-    for (size_t at = index + 1, end = ovid_record_end(shrinker->best, index); at < end; at++)
-        if (ovid_is_numeric(&choices[at]))
-            choices[at].value = ovid_choice_origin(&choices[at]);
-    ovid_offer(shrinker);
 }
 
 /* [[a], [b]] becomes [[a, b]]. */
@@ -74,68 +134,15 @@ void ovid_join_lists(struct ovid_shrinker *shrinker, size_t index)
     const struct ovid_record *best = shrinker->best;
 
     while (index < best->count && best->choices[index].kind == OVID_CHOICE_LIST) {
-        size_t end = ovid_record_end(best, index), next = end;
+        size_t end = shrinker->tree[index].end, next = end;
         while (next < best->count && best->choices[next].kind == OVID_CHOICE_SPAN)
             next++;
-        if (next == best->count || best->choices[next].site != best->choices[index].site ||
-            best->choices[next].depth != best->choices[index].depth ||
-            best->choices[next].kind != OVID_CHOICE_LIST)
+        if (next == best->count || !are_akin(&best->choices[next], &best->choices[index]) ||
+            best->choices[next].depth != best->choices[index].depth)
             return;
         ovid_draft(shrinker);
         remove_range(&shrinker->draft, end, next + 1);
         if (!ovid_offer(shrinker))
             return;
     }
-}
-
-struct subtree {
-    const struct ovid_choice *choices;
-    size_t count;
-};
-
-static int compare_subtrees(const void *a, const void *b)
-{
-    const struct subtree *x = a, *y = b;
-
-    return ovid_compare_choices(x->choices, x->count, y->choices, y->count);
-}
-
-static bool try_order(struct ovid_shrinker *shrinker, size_t at, const struct subtree *subtrees,
-                      size_t count)
-{
-    struct ovid_choice *choices = ovid_draft(shrinker);
-
-    for (size_t i = 0; i < count; at += subtrees[i++].count)
-        memcpy(choices + at, subtrees[i].choices, subtrees[i].count * sizeof *choices);
-    return ovid_offer(shrinker);
-}
-
-static bool try_sorting(struct ovid_shrinker *shrinker, size_t index)
-{
-    const struct ovid_record *best = shrinker->best;
-    size_t count = 0, end = ovid_record_end(best, index);
-    struct subtree *children = ovid_alloc((end - index) * sizeof *children);
-
-    for (size_t at = index + 1; at < end; at += children[count++].count)
-        children[count] = (struct subtree){best->choices + at, ovid_record_end(best, at) - at};
-    qsort(children, count, sizeof *children, compare_subtrees);
-    bool gained = try_order(shrinker, index + 1, children, count);
-    free(children);
-    return gained;
-}
-
-/* Sorts a list's elements; and swaps any subtree with its next sibling, if that is simpler. */
-void ovid_sort_children(struct ovid_shrinker *shrinker, size_t index)
-{
-    const struct ovid_record *best = shrinker->best;
-
-    if (best->choices[index].kind == OVID_CHOICE_LIST && try_sorting(shrinker, index))
-        return;
-    size_t next = ovid_record_end(best, index);
-    if (next == best->count || best->choices[next].depth != best->choices[index].depth)
-        return;
-    struct subtree pair[] = {{best->choices + next, ovid_record_end(best, next) - next},
-                             {best->choices + index, next - index}};
-    if (compare_subtrees(&pair[0], &pair[1]) < 0)
-        try_order(shrinker, index, pair, 2);
 }

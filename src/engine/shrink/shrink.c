@@ -1,0 +1,45 @@
+/* The order of the passes. Time may run out at any moment, so those that gain the most for an
+ * attempt come first, and those that seldom gain wait until the others are stuck. */
+#include "engine/shrink/shrinker.h"
+
+static bool run_passes(struct ovid_shrinker *shrinker, ovid_pass *const *passes)
+{
+    uint64_t before = shrinker->gains;
+
+    for (; *passes; passes++)
+        for (size_t i = 0; i < shrinker->best->count && !shrinker->out_of_time; i++)
+            (*passes)(shrinker, i);
+    return shrinker->gains > before;
+}
+
+#define RUN(...) run_passes(&shrinker, (ovid_pass *const[]){__VA_ARGS__, NULL})
+
+/* Outer choices first: what goes with them need not be looked at. */
+static void cut_back(struct ovid_shrinker *shrinker, size_t index)
+{
+    ovid_prune_tree(shrinker, index);
+    ovid_thin_list(shrinker, index);
+}
+
+struct ovid_shrunk ovid_shrink(struct ovid_trial *trial, struct ovid_record *best)
+{
+    struct ovid_shrinker shrinker;
+
+    ovid_shrinker_init(&shrinker, trial, best);
+    RUN(cut_back);
+    for (bool gained = true, first = true; gained; first = false) {
+        while (
+            RUN(ovid_prune_tree, ovid_join_lists, ovid_delete_elements, ovid_delete_with_company))
+            continue;
+        gained = RUN(ovid_lower_cluster, ovid_lower_number, ovid_sort_list);
+        /* These cannot wait until all else is stuck: two tied numbers can each gain a little for
+         * ever. */
+        if (!first || !gained)
+            gained |= RUN(ovid_try_branches, ovid_lower_pairs, ovid_swap_siblings);
+        gained = gained ||
+                 RUN(ovid_delete_neighbours, ovid_lift_descendants, ovid_exchange_values) ||
+                 RUN(ovid_scan_number_range);
+    }
+    ovid_shrinker_free(&shrinker);
+    return (struct ovid_shrunk){shrinker.gains > 0, shrinker.out_of_time};
+}
