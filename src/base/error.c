@@ -52,8 +52,9 @@ unsigned ovid_place_line(struct ovid_place place)
 {
     unsigned line = 1;
 
-    for (uint32_t i = 0; i < place.start; i++)
-        line += place.source->text[i] == '\n';
+    for (const char *at = place.source->text, *end = at + place.start;
+         (at = memchr(at, '\n', (size_t)(end - at))); at++)
+        line++;
     return line;
 }
 

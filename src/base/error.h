@@ -6,7 +6,7 @@
 
 struct ovid_source {
     const char *path;   /* as the user would type it */
-    const char *folder; /* absolute; paths in this file are relative to it */
+    const char *folder; /* absolute, for paths in this file; empty if it ships with Ovid */
     const char *text;   /* ends in a NUL */
     uint32_t size;
 };
@@ -15,6 +15,11 @@ struct ovid_place {
     const struct ovid_source *source; /* NULL for no place */
     uint32_t start, end;
 };
+
+static inline bool ovid_is_standard(struct ovid_place place)
+{
+    return place.source && !place.source->folder[0];
+}
 
 /* Owns copies of all that it says, so it outlives the source and needs no freeing. */
 struct ovid_error {

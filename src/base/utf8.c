@@ -45,6 +45,15 @@ size_t ovid_utf8_boundary(const char *text, size_t offset)
     return offset;
 }
 
+size_t ovid_utf8_previous(const char *text, size_t offset)
+{
+    size_t start = ovid_utf8_boundary(text, offset - 1);
+    const char *end = text + start;
+
+    ovid_utf8_next(&end, text + offset);
+    return end == text + offset ? start : offset - 1;
+}
+
 const char *ovid_utf8_invalid(const char *text, size_t size)
 {
     return (const char *)u8_check((const uint8_t *)text, size);

@@ -18,6 +18,9 @@ size_t ovid_utf8_length(const char *text, size_t size);
 /* The start of the character that holds byte `offset`. */
 size_t ovid_utf8_boundary(const char *text, size_t offset);
 
+/* The start of the character that ends at `offset`, which is above 0. */
+size_t ovid_utf8_previous(const char *text, size_t offset);
+
 /* The first byte that is not UTF-8, or NULL. */
 const char *ovid_utf8_invalid(const char *text, size_t size);
 

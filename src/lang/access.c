@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "base/utf8.h"
+#include "lang/bulk.h"
 #include "value/compare.h"
 
 enum { SHORT_TEXT = 16 };
@@ -35,8 +36,8 @@ uint32_t ovid_text_offset(struct ovid_evaluator *ev, struct ovid_value text, uin
 
     if (text.type != OVID_TEXT || cursor->length == text.size)
         return index;
-    if (index < cursor->index)
-        cursor->index = cursor->offset = 0;
+    for (; cursor->index > index; cursor->index--)
+        cursor->offset = (uint32_t)ovid_utf8_previous(text.text, cursor->offset);
     const char *at = text.text + cursor->offset;
     for (; cursor->index < index; cursor->index++)
         ovid_utf8_next(&at, text.text + text.size);
@@ -187,7 +188,7 @@ struct ovid_value ovid_replace_part(struct ovid_evaluator *ev, struct ovid_value
     if (container.type == OVID_DICT) {
         struct ovid_dict *dict = ovid_dict_clone(&ev->arena, container.dict);
         ovid_dict_put(&ev->arena, dict, keys[0], part);
-        return ovid_dict_value(dict);
+        return ovid_bounded(ev, ovid_dict_value(dict));
     }
     if (ovid_is_string(container)) {
         ovid_error(ev, "a part of text cannot be set");
@@ -199,7 +200,7 @@ struct ovid_value ovid_replace_part(struct ovid_evaluator *ev, struct ovid_value
         return ovid_unset();
     memcpy(items, container.items, container.size * sizeof *items);
     items[at] = part;
-    return ovid_list(items, container.size);
+    return ovid_bounded(ev, ovid_list(items, container.size));
 }
 
 struct ovid_value ovid_to_list(struct ovid_evaluator *ev, struct ovid_value value)

@@ -6,7 +6,7 @@
 #include "value/write.h"
 
 /* Half of the usual 8 MiB, which leaves room for the tallest expression and a subject. */
-enum { STACK_BUDGET = 4 << 20, SHOWN_WIDTH = 80 };
+enum { STACK_BUDGET = 4 << 20, SHOWN_WIDTH = 80, SHORT_TEXT = 4096 };
 
 void ovid_evaluator_init(struct ovid_evaluator *ev, const struct ovid_spec *spec,
                          struct ovid_runner *runner)
@@ -31,6 +31,7 @@ void ovid_evaluator_reset(struct ovid_evaluator *ev)
     ev->follows_source = ev->tolerance.given = false;
     ev->busy_since = 0;
     ev->scratch.size = 0;
+    ev->bulks = NULL;
     ev->run = ev->source = ovid_run_new(ev, NULL, 0);
     ev->follow_up = NULL;
 }
@@ -96,9 +97,11 @@ struct ovid_value ovid_discard(struct ovid_evaluator *ev, uint32_t cause)
 
 struct ovid_value ovid_overflow(struct ovid_evaluator *ev)
 {
-    ev->fault = (struct ovid_fault){.kind = OVID_OVERFLOW,
-                                    .message = "the result does not fit in a 64-bit int",
-                                    .hint = "compute with floats, or narrow the inputs' ranges"};
+    ev->fault =
+        (struct ovid_fault){.kind = OVID_OVERFLOW,
+                            .message = "the result does not fit in a 64-bit int",
+                            .hint = "ints run from -2**63 to 0xFFFFFFFFFFFFFFFF at every step: "
+                                    "compute with floats, or narrow the inputs' ranges"};
     return ovid_unset();
 }
 
@@ -110,16 +113,22 @@ bool ovid_fault_to_error(const struct ovid_fault *fault, struct ovid_error *err)
 
 const char *ovid_show(struct ovid_evaluator *ev, struct ovid_value value)
 {
-    size_t start = ev->scratch.size;
+    struct ovid_buffer text = {0};
 
-    ovid_write_brief(&ev->scratch, ovid_redact(ev->spec, &ev->arena, value), SHOWN_WIDTH);
-    return ovid_take_text(ev, start).text;
+    ovid_write_brief(&text, ovid_redact(ev->spec, &ev->arena, value), SHOWN_WIDTH);
+    const char *shown = ovid_arena_copy(&ev->arena, text.data, text.size);
+    ovid_buffer_free(&text);
+    return shown;
 }
 
 bool ovid_check_limits(struct ovid_evaluator *ev)
 {
-    double now = ovid_clock(CLOCK_MONOTONIC_COARSE);
+    double tick = ovid_clock(CLOCK_MONOTONIC_COARSE), now = ev->busy_since;
 
+    /* CPU time does not depend on the machine's load, but costs a system call to read. */
+    if (tick != ev->last_tick)
+        now = ovid_clock(CLOCK_THREAD_CPUTIME_ID);
+    ev->last_tick = tick;
     if (ev->busy_since == 0)
         ev->busy_since = now;
     if (ev->arena.size > OVID_MAX_MEMORY)
@@ -184,12 +193,12 @@ bool ovid_text_fits(struct ovid_evaluator *ev, ovid_wide size)
 
 struct ovid_value ovid_take_text(struct ovid_evaluator *ev, size_t start)
 {
-    size_t size = ev->scratch.size - start;
+    size_t end = ev->scratch.size;
 
     ev->scratch.size = start;
-    if (size == 0)
-        return ovid_string("");
-    return size < 4096 || ovid_text_fits(ev, size)
-               ? ovid_text_copy(&ev->arena, ev->scratch.data + start, size)
-               : ovid_unset();
+    /* Writers stop once the whole buffer is too long, so a shorter part of it may be cut off. */
+    if (end >= SHORT_TEXT && !ovid_text_fits(ev, end))
+        return ovid_unset();
+    return end == start ? ovid_string("")
+                        : ovid_text_copy(&ev->arena, ev->scratch.data + start, end - start);
 }

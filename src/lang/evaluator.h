@@ -11,7 +11,7 @@
 enum {
     OVID_MAX_CALLS = 1000, /* deep */
     OVID_MAX_MEMORY = 1 << 30,
-    OVID_MAX_SECONDS = 20, /* of evaluation between two runs */
+    OVID_MAX_SECONDS = 5, /* of CPU time, evaluating between two runs */
 };
 
 enum ovid_fault_kind {
@@ -95,10 +95,11 @@ struct ovid_evaluator {
 
     uint32_t calls, steps, cursors_used;
     const char *stack_base;
-    double busy_since;
+    double busy_since, last_tick;
     struct ovid_text_cursor cursors[4];
     struct ovid_buffer scratch; /* for text being built; users must restore its size */
     struct ovid_regexes *regexes;
+    struct ovid_bulk *bulks; /* in the arena; NULL until a large container is measured */
 
     struct ovid_chooser chooser;
 };
@@ -154,7 +155,7 @@ bool ovid_check_limits(struct ovid_evaluator *ev) OVID_COLD;
 /* Call once for each turn of a loop. False, with a fault, once a limit is passed. */
 static inline bool ovid_step(struct ovid_evaluator *ev)
 {
-    return OVID_LIKELY((++ev->steps & 255) && ev->arena.size <= OVID_MAX_MEMORY) ||
+    return OVID_LIKELY((++ev->steps & 31) && ev->arena.size <= OVID_MAX_MEMORY) ||
            ovid_check_limits(ev);
 }
 

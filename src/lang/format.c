@@ -201,8 +201,11 @@ static bool write_formatted(struct ovid_evaluator *ev, const struct format *form
         return (!type || type == 's') && !format->sign && !format->grouping &&
                format->align != '=' && !format->alternate;
     }
+    if (format->grouping &&
+        (type == 'n' || type == 'c' || (format->grouping == ',' && type && strchr("boxX", type))))
+        return false;
     if (ovid_is_integer(value) && type == 'c')
-        return write_character(ev, format, value);
+        return !format->sign && !format->alternate && write_character(ev, format, value);
     if (ovid_is_integer(value) && strchr("bdnoxX", type))
         write_integer(&ev->scratch, format, ovid_as_wide(value));
     else if (ovid_is_number(value) && strchr("eEfFgGn%", type))
@@ -259,6 +262,12 @@ static bool write_conversion(struct ovid_evaluator *ev, struct format format,
         format.type = 'd';
         if (value.type == OVID_FLOAT && value.f >= -0x1p63 && value.f < 0x1p64)
             value = ovid_integer((ovid_wide)value.f);
+        else if (value.type == OVID_FLOAT && isfinite(value.f))
+            format = (struct format){.align = format.align,
+                                     .sign = format.sign,
+                                     .zero_fill = format.zero_fill,
+                                     .width = format.width,
+                                     .type = 'f'};
     } else if (strchr("rs", format.type) || (format.type == 'c' && value.type == OVID_TEXT)) {
         size_t start = ev->scratch.size;
         ovid_write(&ev->scratch, value, format.type == 'r' ? OVID_REPR : OVID_STR);

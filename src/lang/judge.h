@@ -6,7 +6,7 @@
 #ifndef OVID_LANG_JUDGE_H
 #define OVID_LANG_JUDGE_H
 
-#include "lang/evaluator.h"
+#include "lang/tolerance.h"
 
 struct ovid_judgement {
     bool holds;
@@ -21,19 +21,6 @@ struct ovid_judgement {
 /* False with a fault. */
 bool ovid_judge(struct ovid_evaluator *ev, const struct ovid_node *node,
                 struct ovid_judgement *judgement);
-
-/* Sets the evaluator's tolerance from a statement's `within`, which may be NULL. */
-bool ovid_set_tolerance(struct ovid_evaluator *ev, const struct ovid_node *within);
-
-/* Where two values are furthest from satisfying a comparison. */
-struct ovid_gap {
-    struct ovid_value left, right; /* the parts that differ */
-    struct ovid_value path;        /* the keys that lead to them */
-    double size;                   /* NaN unless both are numbers */
-    double allowed;
-};
-
-struct ovid_gap ovid_gap_of(struct ovid_evaluator *ev, const struct ovid_judgement *judgement);
 
 ovid_evaluation ovid_evaluate_comparison;
 

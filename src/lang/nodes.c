@@ -2,6 +2,7 @@
 
 #include "lang/access.h"
 #include "lang/builtins/builtin.h"
+#include "lang/bulk.h"
 #include "lang/draws/draws.h"
 #include "lang/format.h"
 #include "lang/judge.h"
@@ -23,11 +24,10 @@ static struct ovid_value evaluate_list(struct ovid_evaluator *ev, const struct o
         OPERAND(item, i);
         items[i] = item;
     }
-    return ovid_list(items, node->count);
+    return ovid_placed(ev, node, ovid_bounded(ev, ovid_list(items, node->count)));
 }
 
-static struct ovid_value evaluate_spread_list(struct ovid_evaluator *ev,
-                                              const struct ovid_node *node)
+static struct ovid_value gather(struct ovid_evaluator *ev, const struct ovid_node *node)
 {
     struct ovid_value list = ovid_list(NULL, 0);
 
@@ -42,6 +42,12 @@ static struct ovid_value evaluate_spread_list(struct ovid_evaluator *ev,
             return ovid_placed(ev, node->kids[i], items);
     }
     return list;
+}
+
+static struct ovid_value evaluate_spread_list(struct ovid_evaluator *ev,
+                                              const struct ovid_node *node)
+{
+    return ovid_placed(ev, node, ovid_bounded(ev, gather(ev, node)));
 }
 
 static struct ovid_value evaluate_operand(struct ovid_evaluator *ev, const struct ovid_node *node)
@@ -81,7 +87,7 @@ static struct ovid_value evaluate_dict(struct ovid_evaluator *ev, const struct o
     for (uint32_t i = 0; i < node->count; i++)
         if (add_entry(ev, node->kids[i], dict) == OVID_FAULT)
             return ovid_unset();
-    return ovid_dict_value(dict);
+    return ovid_placed(ev, node, ovid_bounded(ev, ovid_dict_value(dict)));
 }
 
 static struct ovid_value evaluate_unary(struct ovid_evaluator *ev, const struct ovid_node *node)
@@ -237,13 +243,14 @@ static enum ovid_progress add_item(struct ovid_evaluator *ev, const struct ovid_
 static struct ovid_value evaluate_comprehension(struct ovid_evaluator *ev,
                                                 const struct ovid_node *node)
 {
-    if (ovid_last_kid(node)->kind == OVID_PAIR) {
-        struct ovid_dict *dict = ovid_dict_new(&ev->arena);
-        return ovid_iterate(ev, node, add_entry, dict) == OVID_FAULT ? ovid_unset()
-                                                                     : ovid_dict_value(dict);
-    }
+    struct ovid_dict *dict =
+        ovid_last_kid(node)->kind == OVID_PAIR ? ovid_dict_new(&ev->arena) : NULL;
     struct ovid_value list = ovid_list(NULL, 0);
-    return ovid_iterate(ev, node, add_item, &list) == OVID_FAULT ? ovid_unset() : list;
+
+    if ((dict ? ovid_iterate(ev, node, add_entry, dict)
+              : ovid_iterate(ev, node, add_item, &list)) == OVID_FAULT)
+        return ovid_unset();
+    return ovid_placed(ev, node, ovid_bounded(ev, dict ? ovid_dict_value(dict) : list));
 }
 
 static struct ovid_value evaluate_lambda(struct ovid_evaluator *ev, const struct ovid_node *node)
@@ -284,12 +291,23 @@ struct ovid_value ovid_call(struct ovid_evaluator *ev, struct ovid_value functio
 
 static struct ovid_value evaluate_call(struct ovid_evaluator *ev, const struct ovid_node *node)
 {
-    struct ovid_value parts = evaluate_spread_list(ev, node);
+    struct ovid_value parts = gather(ev, node);
 
     return ovid_is_set(parts)
                ? ovid_placed(ev, node,
                              ovid_call(ev, parts.items[0], parts.items + 1, parts.size - 1))
                : parts;
+}
+
+/* The user cannot mend a line of the standard library, only the call to it. */
+OVID_COLD static void blame_caller(struct ovid_evaluator *ev, const struct ovid_node *call)
+{
+    if ((ev->fault.kind == OVID_ERROR || ev->fault.kind == OVID_OVERFLOW) &&
+        ovid_is_standard(ev->fault.place) && !ovid_is_standard(call->place)) {
+        ev->fault.message =
+            ovid_arena_printf(&ev->arena, "in `%s`: %s", call->definition->name, ev->fault.message);
+        ev->fault.place = call->place;
+    }
 }
 
 enum ovid_progress ovid_invoke(struct ovid_evaluator *ev, const struct ovid_node *call,
@@ -313,6 +331,8 @@ enum ovid_progress ovid_invoke(struct ovid_evaluator *ev, const struct ovid_node
     if (function->effects & OVID_DRAWS)
         ovid_chooser_open(&ev->chooser, OVID_CHOICE_SPAN, function);
     enum ovid_progress progress = visit(ev, function->node, context);
+    if (progress == OVID_FAULT)
+        blame_caller(ev, call);
     if (function->effects & OVID_DRAWS)
         ovid_chooser_close(&ev->chooser);
     ev->frame = outer_frame;
@@ -325,7 +345,7 @@ static enum ovid_progress evaluate_body(struct ovid_evaluator *ev, const struct 
                                         void *value)
 {
     *(struct ovid_value *)value = ovid_evaluate(ev, body);
-    return OVID_GO_ON;
+    return ovid_is_set(*(struct ovid_value *)value) ? OVID_GO_ON : OVID_FAULT;
 }
 
 static struct ovid_value evaluate_function_call(struct ovid_evaluator *ev,

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "lang/bulk.h"
 #include "lang/format.h"
 
 static const char *symbol_of(enum ovid_operator op)
@@ -135,7 +136,7 @@ static struct ovid_value concatenate(struct ovid_evaluator *ev, struct ovid_valu
         data = mempcpy(data, a.text, a.size * unit);
     if (b.size)
         memcpy(data, b.text, b.size * unit);
-    return result;
+    return ovid_bounded(ev, result);
 }
 
 OVID_COLD static struct ovid_value mismatch(struct ovid_evaluator *ev, enum ovid_operator op,
@@ -176,7 +177,7 @@ struct ovid_value ovid_binary(struct ovid_evaluator *ev, enum ovid_operator op, 
         struct ovid_dict *merged = ovid_dict_clone(&ev->arena, a.dict);
         for (uint32_t i = 0; i < b.size; i++)
             ovid_dict_put(&ev->arena, merged, b.dict->keys[i], b.dict->values[i]);
-        return ovid_dict_value(merged);
+        return ovid_bounded(ev, ovid_dict_value(merged));
     }
     return mismatch(ev, op, a, b);
 }

@@ -1,5 +1,7 @@
 #include "lang/runs.h"
 
+#include "lang/bulk.h"
+
 void ovid_run_fail(struct ovid_evaluator *ev, struct ovid_run *run)
 {
     struct ovid_fault *fault = OVID_NEW(&ev->arena, struct ovid_fault, 1);
@@ -143,7 +145,7 @@ struct ovid_value ovid_evaluate_run_record(struct ovid_evaluator *ev, const stru
         if (ovid_is_set(value) && value.type != OVID_FUNCTION)
             ovid_dict_set(&ev->arena, record, ev->spec->names[slot].name, value);
     }
-    return ovid_dict_value(record);
+    return ovid_placed(ev, node, ovid_bounded(ev, ovid_dict_value(record)));
 }
 
 static struct ovid_value redact_text(struct ovid_arena *arena, struct ovid_value text,

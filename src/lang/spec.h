@@ -72,6 +72,7 @@ struct ovid_local {
     const char *name;
     uint32_t slot;
     bool is_run, is_function;
+    const struct ovid_node *node; /* what a `let` of this one name gives it, or NULL */
 };
 
 struct ovid_relation {
@@ -91,7 +92,8 @@ struct ovid_spec {
     /* By slot: the reserved names, inputs, `let`s and functions. */
     struct ovid_definition *names;
     uint32_t input_end, let_end, name_count;
-    struct ovid_dict *slots; /* from name to slot */
+    struct ovid_dict *slots;          /* from name to slot */
+    struct ovid_dict *standard_slots; /* the same, as the standard library sees them */
 
     struct ovid_definition *domain, *keys;
     struct ovid_relation *relations;

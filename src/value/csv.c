@@ -4,10 +4,11 @@
 #include <stdlib.h>
 
 #include "base/files.h"
+#include "base/suggest.h"
 #include "value/number.h"
 #include "value/write.h"
 
-enum { SNIFFED_LINES = 50 };
+enum { SNIFFED_LINES = 50, MOST_CELLS = 1 << 24, LONGEST_NUMBER = 64 };
 
 struct row {
     size_t first, count, filled; /* in `cells` */
@@ -16,6 +17,9 @@ struct row {
 
 struct sheet {
     struct ovid_arena *arena;
+    char separator, decimal;
+    bool too_large;
+    size_t line;
     struct ovid_value *cells;
     size_t cell_count, cell_capacity;
     struct row *rows, open;
@@ -26,6 +30,11 @@ static void on_cell(void *text, size_t size, void *context)
 {
     struct sheet *sheet = context;
 
+    sheet->too_large |= sheet->cell_count == MOST_CELLS;
+    if (sheet->too_large)
+        return;
+    for (size_t i = 0; i < size; i++)
+        sheet->line += ((const char *)text)[i] == '\n';
     OVID_RESERVE(sheet->cells, sheet->cell_capacity, sheet->cell_count + 1);
     sheet->cells[sheet->cell_count++] = ovid_text_copy(sheet->arena, text, size);
     sheet->open.count++;
@@ -40,8 +49,8 @@ static void on_row(int terminator, void *context)
         OVID_RESERVE(sheet->rows, sheet->row_capacity, sheet->row_count + 1);
         sheet->rows[sheet->row_count++] = sheet->open;
     }
-    sheet->open =
-        (struct row){.first = sheet->cell_count, .line = sheet->open.line + (terminator == '\n')};
+    sheet->line += terminator == '\n';
+    sheet->open = (struct row){.first = sheet->cell_count, .line = sheet->line};
 }
 
 /* The separator on the most of the first lines. On a tie the comma loses, since it is also the
@@ -77,40 +86,71 @@ static int is_padding(unsigned char byte)
     return byte == ' ';
 }
 
-static bool read_sheet(struct sheet *sheet, const char *text, size_t size, char separator,
-                       struct ovid_error *err)
+static bool read_sheet(struct sheet *sheet, const char *text, size_t size, struct ovid_error *err)
 {
     struct csv_parser parser;
 
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_delim(&parser, (unsigned char)sheet->separator);
     csv_set_space_func(&parser, is_padding);
     bool ok = csv_parse(&parser, text, size, on_cell, on_row, sheet) == size &&
               csv_fini(&parser, on_cell, on_row, sheet) == 0;
     csv_free(&parser);
+    if (sheet->too_large)
+        return ovid_fail(err, "a table can have at most %d cells", MOST_CELLS);
     return ok || ovid_fail(err, "line %zu has a quote out of place, or one that is never closed",
                            sheet->open.line);
 }
 
-static bool read_number(struct ovid_value cell, struct ovid_value *number)
+/* A number, None for a missing one, or else the text. */
+static struct ovid_value read_cell(struct ovid_value cell, char decimal)
 {
-    *number = ovid_none();
-    if (cell.size == 0 || (cell.size == 2 && memcmp(cell.text, "NA", 2) == 0))
-        return true;
-    return !memchr(cell.text, '_', cell.size) && ovid_parse_number(cell.text, cell.size, number);
+    struct ovid_value number;
+    char pointed[LONGEST_NUMBER];
+    const char *text = cell.text;
+
+    if (cell.size == 0 || (cell.size <= 3 && ovid_word_index("NA N/A n/a", text, cell.size) >= 0))
+        return ovid_none();
+    if (decimal == ',') {
+        if (cell.size > sizeof pointed || strchr(text, '.'))
+            return cell;
+        for (size_t i = 0; i < cell.size; i++)
+            pointed[i] = (char)(text[i] == ',' ? '.' : text[i]);
+        text = pointed;
+    }
+    return !strchr(cell.text, '_') && ovid_parse_number(text, cell.size, &number) ? number : cell;
 }
 
+/* 1,234 is near one in some files and over a thousand in others, so the user must say. */
+static bool check_commas(const struct sheet *sheet, size_t header, size_t column,
+                         struct ovid_error *err)
+{
+    for (size_t i = header + 1; !sheet->decimal && sheet->separator != ',' && i < sheet->row_count;
+         i++) {
+        struct ovid_value cell = sheet->cells[sheet->rows[i].first + column];
+        if (strchr(cell.text, ',') && ovid_is_number(read_cell(cell, ','))) {
+            ovid_fail(err, "line %zu has %s, where the comma may be a decimal mark",
+                      sheet->rows[i].line, cell.text);
+            return ovid_hint(
+                err, "add decimal=\",\" if it is, or decimal=\".\" to keep such cells as text");
+        }
+    }
+    return true;
+}
+
+/* One odd cell must not turn its column to text, where "10" sorts before "9". */
 static struct ovid_value read_column(const struct sheet *sheet, size_t header, size_t column)
 {
-    size_t count = sheet->row_count - header - 1;
+    size_t count = sheet->row_count - header - 1, numbers = 0, texts = 0;
     const struct row *rows = sheet->rows + header + 1;
     struct ovid_value *items = ovid_items(sheet->arena, count);
-    size_t numbers = 0;
 
-    while (numbers < count &&
-           read_number(sheet->cells[rows[numbers].first + column], &items[numbers]))
-        numbers++;
-    for (size_t i = 0; numbers < count && i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        items[i] = read_cell(sheet->cells[rows[i].first + column], sheet->decimal);
+        numbers += ovid_is_number(items[i]);
+        texts += items[i].type == OVID_TEXT;
+    }
+    for (size_t i = 0; numbers < texts && i < count; i++)
         items[i] = sheet->cells[rows[i].first + column];
     return ovid_list(items, count);
 }
@@ -126,10 +166,8 @@ static size_t find_header(const struct sheet *sheet)
     if (header == sheet->row_count)
         return 0;
     /* A row with numbers is data, so what stands above it is a header that lacks names. */
-    struct ovid_value number;
     for (size_t i = 0; i < sheet->rows[header].count; i++)
-        if (read_number(sheet->cells[sheet->rows[header].first + i], &number) &&
-            ovid_is_number(number))
+        if (ovid_is_number(read_cell(sheet->cells[sheet->rows[header].first + i], sheet->decimal)))
             return 0;
     return header;
 }
@@ -157,24 +195,25 @@ static bool make_table(const struct sheet *sheet, struct ovid_dict *table, struc
             continue;
         if (ovid_dict_find(table, name))
             return ovid_fail(err, "the header names two columns \"%s\"", name.text);
+        if (!check_commas(sheet, header, column, err))
+            return false;
         ovid_dict_put(sheet->arena, table, name, read_column(sheet, header, column));
     }
     return true;
 }
 
-bool ovid_csv_parse(struct ovid_arena *arena, struct ovid_value text, char separator,
+bool ovid_csv_parse(struct ovid_arena *arena, struct ovid_value text, char separator, char decimal,
                     struct ovid_value *table, struct ovid_error *err)
 {
-    struct sheet sheet = {.arena = arena, .open.line = 1};
+    struct sheet sheet = {.arena = arena, .decimal = decimal, .line = 1, .open.line = 1};
     struct ovid_dict *columns = ovid_dict_new(arena);
     size_t bom = ovid_bom_size(text.text, text.size), size = text.size - bom;
     const char *start = text.text + bom;
 
     if (size && memchr(start, '\0', size))
         return ovid_fail(err, "it holds NUL bytes, as UTF-16 does; save it as UTF-8");
-    if (!separator)
-        separator = sniff(start, size);
-    bool ok = read_sheet(&sheet, start, size, separator, err) &&
+    sheet.separator = (char)(separator ? separator : sniff(start, size));
+    bool ok = read_sheet(&sheet, start, size, err) &&
               (sheet.row_count ? make_table(&sheet, columns, err) : ovid_fail(err, "it is empty"));
     *table = ovid_dict_value(columns);
     free(sheet.cells);

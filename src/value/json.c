@@ -5,6 +5,8 @@
 #include "base/files.h"
 #include "value/number.h"
 
+enum { MOST_OBJECTS = 2000000 };
+
 struct conversion {
     struct ovid_arena *arena;
     bool saturated; /* json-c clamps a huge int to these limits without a word */
@@ -70,12 +72,31 @@ static bool check_integers(const char *text, size_t size, struct ovid_error *err
     return true;
 }
 
+/* json-c takes most of a kilobyte for each object, so a short text could use up all memory. A
+ * brace inside a string counts too, which only makes the limit safe. */
+static bool check_size(const char *text, size_t size, struct ovid_error *err)
+{
+    size_t objects = 0, commas = 0;
+
+    for (size_t i = 0; size > MOST_OBJECTS && i < size; i++) {
+        objects += text[i] == '{';
+        commas += text[i] == ',' || text[i] == '[';
+    }
+    return (objects <= MOST_OBJECTS && commas <= OVID_MAX_ITEMS) ||
+           ovid_fail(err, "a document can have at most %d objects and %d items", MOST_OBJECTS,
+                     OVID_MAX_ITEMS);
+}
+
 bool ovid_json_parse(struct ovid_arena *arena, struct ovid_value text, struct ovid_value *value,
                      struct ovid_error *err)
 {
     size_t bom = ovid_bom_size(text.text, text.size), size = text.size - bom;
     const char *start = text.text + bom;
-    struct json_tokener *tokener = json_tokener_new_ex(OVID_MAX_DEPTH);
+    if (!check_size(start, size, err))
+        return false;
+    /* The tokener clears a stack of the depth that it allows, which would dwarf a short document.
+     */
+    struct json_tokener *tokener = json_tokener_new_ex((int)OVID_MIN(size, OVID_MAX_DEPTH) + 1);
     struct conversion conversion = {arena, false};
 
     json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
@@ -89,9 +110,11 @@ bool ovid_json_parse(struct ovid_arena *arena, struct ovid_value text, struct ov
 
     *value = convert(&conversion, json);
     json_object_put(json);
-    if (error != json_tokener_success || end < size)
-        return ovid_fail(err, "%s at byte %zu",
+    if (error != json_tokener_success || end < size) {
+        struct ovid_source source = {.text = start};
+        return ovid_fail(err, "%s on line %u, at byte %zu",
                          error ? json_tokener_error_desc(error) : "more after the document",
-                         end + 1);
+                         ovid_place_line((struct ovid_place){&source, (uint32_t)end, 0}), end + 1);
+    }
     return !conversion.saturated || check_integers(start, size, err);
 }

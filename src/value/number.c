@@ -12,6 +12,48 @@ static bool is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
+/* Writes backwards from `end`, and returns where the digits start. */
+static char *write_digits(char *end, uint64_t number)
+{
+    do
+        *--end = (char)('0' + number % 10);
+    while (number /= 10);
+    return end;
+}
+
+/* For numbers from 1e-9 to 1e15, which are nearly all that go to a subject, and for which 128 bits
+ * are exact. Scales the interval that reads back as `number` to 18 digits, drops digits while it
+ * still holds a whole number, and takes the one of those that is nearest. */
+static struct ovid_decimal usual_decimal(double number)
+{
+    const uint64_t hidden_bit = UINT64_C(1) << 52, bits = ovid_float(number).u;
+    uint64_t mantissa = bits % hidden_bit + hidden_bit, odd = mantissa & 1, fives = 1, unit = 1;
+    int binary = (int)(bits >> 52) - 1023, scale = 17 - (int)floor(binary * (M_LN2 / M_LN10));
+    int shift = 54 - binary - scale;
+
+    for (int i = 0; i < scale; i++)
+        fives *= 5;
+    ovid_uwide middle = (ovid_uwide)(4 * mantissa) * fives;
+    ovid_uwide below = middle - (ovid_uwide)(mantissa == hidden_bit ? 1 : 2) * fives;
+    uint64_t low = (uint64_t)((below - !odd) >> shift) + 1;
+    uint64_t high = (uint64_t)((middle + (ovid_uwide)2 * fives - odd) >> shift);
+    for (; (low + 9) / 10 <= high / 10; unit *= 10, scale--) {
+        low = (low + 9) / 10;
+        high /= 10;
+    }
+    uint64_t nearest = (uint64_t)(middle >> shift) / unit;
+    ovid_uwide rest = middle - ((ovid_uwide)(nearest * unit) << shift);
+    nearest += 2 * rest + (nearest & 1) > (ovid_uwide)unit << shift;
+
+    struct ovid_decimal decimal = {0};
+    char text[sizeof decimal.digits], *end = text + sizeof text;
+    const char *start = write_digits(end, OVID_MIN(OVID_MAX(nearest, low), high));
+    decimal.count = (int)(end - start);
+    decimal.exponent = decimal.count - 1 - scale;
+    memcpy(decimal.digits, start, (size_t)decimal.count);
+    return decimal;
+}
+
 struct ovid_decimal ovid_decimal_of(double number)
 {
     struct ovid_decimal decimal = {0};
@@ -19,6 +61,8 @@ struct ovid_decimal ovid_decimal_of(double number)
     int ignored;
 
     number = fabs(number);
+    if (number >= 1e-9 && number <= 1e15)
+        return usual_decimal(number);
     /* Up to DBL_DIG digits survive a normal double, so only zeros can pad that many. */
     for (int count = number < DBL_MIN ? 1 : DBL_DIG;; count++) {
         snprintf(text, sizeof text, "%.*e", count - 1, number);
@@ -43,12 +87,8 @@ struct ovid_decimal ovid_decimal_of(double number)
 
 void ovid_write_integer(struct ovid_buffer *out, ovid_wide number)
 {
-    char text[24], *at = text + sizeof text;
-    uint64_t rest = (uint64_t)(number < 0 ? -number : number);
-
-    do
-        *--at = (char)('0' + rest % 10);
-    while (rest /= 10);
+    char text[24],
+        *at = write_digits(text + sizeof text, (uint64_t)(number < 0 ? -number : number));
     if (number < 0)
         *--at = '-';
     ovid_buffer_add(out, at, (size_t)(text + sizeof text - at));
@@ -104,6 +144,7 @@ enum ovid_parsed ovid_parse_integer(const char *text, size_t size, int base,
         base = prefixed;
         at += 2 + (at + 2 < size && text[at + 2] == '_');
     }
+    bool zeros_only = !base && at < size && text[at] == '0'; /* 010 would look like octal */
     base = base ? base : 10;
     for (; at < size; at++) {
         int letter = text[at] | 0x20;
@@ -114,7 +155,7 @@ enum ovid_parsed ovid_parse_integer(const char *text, size_t size, int base,
         if (after_digit && total <= UINT64_MAX)
             total = total * base + digit;
     }
-    if (!after_digit)
+    if (!after_digit || (zeros_only && total))
         return OVID_NOT_A_NUMBER;
     total = text[0] == '-' ? -total : total;
     if (!ovid_wide_fits(total))

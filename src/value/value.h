@@ -50,7 +50,7 @@ struct ovid_dict {
 enum {
     OVID_MAX_ITEMS = 1 << 24,
     OVID_MAX_TEXT = 1 << 28,
-    OVID_MAX_DEPTH = 2000, /* of data read from a subject */
+    OVID_MAX_DEPTH = 2000, /* of lists and dicts inside one another */
 };
 
 static inline struct ovid_value ovid_unset(void)
@@ -147,6 +147,14 @@ static inline double ovid_as_double(struct ovid_value number)
     if (number.type == OVID_FLOAT)
         return number.f;
     return number.type == OVID_UINT ? (double)number.u : (double)number.i;
+}
+
+/* Exact for every int, where a long double has 64 bits of precision or more. */
+static inline long double ovid_as_long_double(struct ovid_value number)
+{
+    if (number.type == OVID_FLOAT)
+        return number.f;
+    return number.type == OVID_UINT ? (long double)number.u : (long double)number.i;
 }
 
 static inline const char *ovid_as_c_string(struct ovid_arena *arena, struct ovid_value text)

@@ -42,6 +42,12 @@ static void write_quoted(struct ovid_buffer *out, struct ovid_value text, enum o
     ovid_buffer_putc(out, quote);
     for (const char *at = text.text, *end = at + text.size; at < end;) {
         const char *start = at;
+        while (at < end && *at >= ' ' && *at <= '~' && *at != quote && *at != '\\')
+            at++;
+        ovid_buffer_add(out, start, (size_t)(at - start));
+        if (at == end)
+            break;
+        start = at;
         uint32_t character = bytes && !json ? (unsigned char)*at++ : ovid_utf8_next(&at, end);
         if (character == (uint32_t)quote || character == '\\')
             ovid_buffer_putc(out, '\\');

@@ -12,11 +12,13 @@
 #include "value/number.h"
 #include "value/write.h"
 
+enum { LARGE_DOCUMENT = 8 << 20 };
+
 static OVID_BUILTIN(lines)
 {
     size_t start = ev->scratch.size;
 
-    for (uint32_t i = 0; i < args[0].size; i++) {
+    for (uint32_t i = 0; i < args[0].size && ev->scratch.size <= OVID_MAX_TEXT; i++) {
         ovid_write(&ev->scratch, args[0].items[i], OVID_STR);
         ovid_buffer_putc(&ev->scratch, '\n');
     }
@@ -71,10 +73,19 @@ static struct ovid_value pass_on(struct ovid_evaluator *ev, const struct ovid_no
     return err->hint[0] ? ovid_advise(ev, "%s", err->hint) : ovid_unset();
 }
 
+/* Reading a large document takes seconds, yet is no runaway: the limit on memory bounds it. */
+static void excuse_time(struct ovid_evaluator *ev, struct ovid_value text)
+{
+    if (text.size >= LARGE_DOCUMENT)
+        ev->busy_since = 0;
+}
+
 static OVID_BUILTIN(parse_json)
 {
     struct ovid_value value;
     struct ovid_error err;
+
+    excuse_time(ev, args[0]);
 
     return ovid_json_parse(&ev->arena, args[0], &value, &err) ? value : pass_on(ev, call, &err);
 }
@@ -86,8 +97,13 @@ static OVID_BUILTIN(parse_csv)
 
     if (ovid_is_set(args[1]) && args[1].size != 1)
         return ovid_error(ev, "a separator is one ASCII character, not %s", ovid_show(ev, args[1]));
-    return ovid_csv_parse(&ev->arena, args[0], (char)(args[1].size ? *args[1].text : 0), &table,
-                          &err)
+    if (ovid_is_set(args[2]) &&
+        (args[2].size != 1 || (*args[2].text != '.' && *args[2].text != ',')))
+        return ovid_error(ev, "a decimal mark is \".\" or \",\", not %s", ovid_show(ev, args[2]));
+    excuse_time(ev, args[0]);
+    char separator = (char)(args[1].size ? *args[1].text : 0),
+         decimal = (char)(args[2].size ? *args[2].text : 0);
+    return ovid_csv_parse(&ev->arena, args[0], separator, decimal, &table, &err)
                ? table
                : pass_on(ev, call, &err);
 }
@@ -162,7 +178,7 @@ const struct ovid_builtin ovid_data_builtins[] = {
     {"numbers", "text:t", numbers, {0}, 0},
     {"match", "text:t regex:t", match, {0}, 0},
     {"parse_json", "text:b", parse_json, {0}, 0},
-    {"parse_csv", "text:b sep:t?", parse_csv, {0}, 0},
+    {"parse_csv", "text:b sep:t? decimal:t=", parse_csv, {0}, 0},
     {"to_csv", "table:a", to_csv, {0}, 0},
     {"read", "path:t", read_file, {OVID_TEXT}, OVID_READS_FILES},
     {"read_bytes", "path:t", read_file, {OVID_BYTES}, OVID_READS_FILES},

@@ -3,6 +3,7 @@
 
 #include "lang/access.h"
 #include "lang/builtins/builtin.h"
+#include "lang/bulk.h"
 #include "lang/judge.h"
 #include "lang/nodes.h"
 #include "lang/operators.h"
@@ -28,7 +29,7 @@ static struct ovid_value mapped(struct ovid_evaluator *ev, struct ovid_value lis
         if (!ovid_is_set(items[i]))
             return items[i];
     }
-    return items ? ovid_list(items, list.size) : ovid_unset();
+    return items ? ovid_bounded(ev, ovid_list(items, list.size)) : ovid_unset();
 }
 
 static struct ovid_value unordered(struct ovid_evaluator *ev, struct ovid_value a,
@@ -90,7 +91,7 @@ static struct ovid_value flattened(struct ovid_evaluator *ev, struct ovid_value 
             if (!ovid_push(ev, &total, part.items[j]))
                 return ovid_unset();
     }
-    return total;
+    return ovid_bounded(ev, total);
 }
 
 static OVID_BUILTIN(sum)
@@ -99,7 +100,20 @@ static OVID_BUILTIN(sum)
 
     if (total.type == OVID_LIST)
         return flattened(ev, total, args[0]);
-    for (uint32_t i = 0; i < args[0].size && ovid_is_set(total); i++) {
+    if (ovid_is_string(total)) {
+        ovid_error(ev, "`sum` does not add text");
+        return ovid_advise(ev, "write \"\".join(xs)");
+    }
+    /* Only the sum must fit, so that the order of the items cannot matter. */
+    uint32_t i = 0;
+    if (ovid_is_integer(total) && args[0].size) {
+        ovid_wide whole = ovid_as_wide(total);
+        for (; i < args[0].size && ovid_is_integer(args[0].items[i]); i++)
+            whole += ovid_as_wide(args[0].items[i]);
+        total = ovid_wide_fits(whole) || i == args[0].size ? ovid_checked_integer(ev, whole)
+                                                           : ovid_float((double)whole);
+    }
+    for (; i < args[0].size && ovid_is_set(total); i++) {
         struct ovid_value item = args[0].items[i];
         if (total.type == OVID_FLOAT && item.type == OVID_FLOAT)
             total.f += item.f;
@@ -193,7 +207,7 @@ static struct ovid_value rows_of(struct ovid_evaluator *ev, const struct ovid_va
             row[j] = columns[j].items[i];
         rows[i] = ovid_list(row, width);
     }
-    return rows ? ovid_list(rows, count) : ovid_unset();
+    return rows ? ovid_bounded(ev, ovid_list(rows, count)) : ovid_unset();
 }
 
 static OVID_BUILTIN(zip)

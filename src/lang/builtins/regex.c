@@ -1,6 +1,7 @@
 #include "lang/builtins/regex.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
+#include <ctype.h>
 #include <pcre2.h>
 #include <stdlib.h>
 
@@ -49,6 +50,31 @@ static struct ovid_value fail(struct ovid_evaluator *ev, struct ovid_value patte
     return ovid_error(ev, "the pattern %s %s: %s", ovid_show(ev, pattern), what, (char *)cause);
 }
 
+struct ovid_value ovid_regex_spelling(struct ovid_arena *arena, struct ovid_value pattern)
+{
+    struct ovid_buffer out = {0};
+    const char *at = ovid_as_c_string(arena, pattern), *end = at + pattern.size;
+
+    for (size_t size; at < end; at += size) {
+        size_t digits = at[0] != '\\' ? 0 : at[1] == 'u' ? 4 : at[1] == 'U' ? 8 : 0;
+        size = at[0] == '\\' && at + 1 < end ? 2 : 1;
+        if (digits && strspn(at + 2, "0123456789abcdefABCDEF") >= digits) {
+            ovid_buffer_printf(&out, "\\x{%.*s}", (int)digits, at + 2);
+            size += digits;
+        } else if (strncmp(at, "\\Z", 2) == 0) {
+            ovid_buffer_puts(&out, "\\z");
+        } else if (strncmp(at, "{,", 2) == 0 && isdigit(at[2]) &&
+                   at[2 + strspn(at + 2, "0123456789")] == '}') {
+            ovid_buffer_puts(&out, "{0");
+        } else {
+            ovid_buffer_add(&out, at, size);
+        }
+    }
+    pattern = ovid_text_copy(arena, out.data, out.size);
+    ovid_buffer_free(&out);
+    return pattern;
+}
+
 static struct regex *compiled(struct ovid_evaluator *ev, struct ovid_value pattern, bool whole)
 {
     struct ovid_regexes *regexes =
@@ -64,8 +90,9 @@ static struct regex *compiled(struct ovid_evaluator *ev, struct ovid_value patte
     if (regexes->count == CACHED)
         empty(regexes);
     pattern = ovid_value_copy(&regexes->arena, pattern);
+    struct ovid_value spelt = ovid_regex_spelling(&regexes->arena, pattern);
     pcre2_code *code =
-        pcre2_compile((PCRE2_SPTR)pattern.text, pattern.size, options, &cause, &offset, NULL);
+        pcre2_compile((PCRE2_SPTR)spelt.text, spelt.size, options, &cause, &offset, NULL);
     if (!code) {
         fail(ev, pattern, ovid_arena_printf(&ev->arena, "is wrong at offset %zu", offset), cause);
         return NULL;

@@ -17,6 +17,9 @@ struct ovid_value ovid_regex_covers(struct ovid_evaluator *ev, struct ovid_value
 void **ovid_regex_annex(struct ovid_evaluator *ev, struct ovid_value pattern,
                         struct ovid_arena **arena);
 
+/* The pattern as PCRE2 spells what Python writes as \uXXXX, \Z and {,n}. A NUL follows it. */
+struct ovid_value ovid_regex_spelling(struct ovid_arena *arena, struct ovid_value pattern);
+
 void ovid_regexes_free(struct ovid_regexes *regexes);
 
 #endif

@@ -94,6 +94,26 @@ static bool bind_arguments(struct ovid_scope *scope, struct ovid_node *call, uin
     return true;
 }
 
+/* The lambda that a callee is known to be, or NULL. */
+static const struct ovid_node *lambda_of(const struct ovid_scope *scope,
+                                         const struct ovid_node *callee)
+{
+    if (callee->kind == OVID_LOCAL)
+        callee = ovid_scope_find(scope, callee->name)->node;
+    else if (callee->kind == OVID_RUN_VALUE)
+        callee = scope->spec->names[callee->slot].node;
+    return callee && callee->kind == OVID_LAMBDA ? callee : NULL;
+}
+
+static bool check_arity(struct ovid_scope *scope, const struct ovid_node *callee, uint32_t count)
+{
+    const struct ovid_node *lambda = lambda_of(scope, callee);
+
+    return !lambda || lambda->count - 1 == count ||
+           ovid_fail_at(scope->err, callee->place, "this function takes %u argument%s, not %u",
+                        lambda->count - 1, lambda->count == 2 ? "" : "s", count);
+}
+
 static bool check_branches(struct ovid_scope *scope, const struct ovid_node *call)
 {
     const struct ovid_node *branches = call->kids[0];
@@ -141,8 +161,11 @@ static bool call_builtin(struct ovid_scope *scope, struct ovid_node *call, uint3
         call->kids[i]->optional = marks[i];
         call->kids[i]->takes_function = parameters[i].type == 'f';
     }
-    return (strcmp(builtin->name, "one_of") != 0 || check_branches(scope, call)) &&
-           ovid_resolve_kids(scope, call);
+    bool sound = (strcmp(builtin->name, "one_of") != 0 || check_branches(scope, call)) &&
+                 ovid_resolve_kids(scope, call);
+    for (uint32_t i = 0; sound && i < callee.count; i++)
+        sound = parameters[i].type != 'f' || check_arity(scope, call->kids[i], 1);
+    return sound;
 }
 
 static bool call_function(struct ovid_scope *scope, struct ovid_node *call,
@@ -238,7 +261,7 @@ static bool calls_builtin_name(const struct ovid_scope *scope, const struct ovid
     if (callee->kind != OVID_NAME || callee->primed)
         return false;
     const struct ovid_local *local = ovid_scope_find(scope, callee->name);
-    const struct ovid_definition *definition = ovid_spec_name(scope->spec, callee->name);
+    const struct ovid_definition *definition = ovid_scope_definition(scope, callee->name);
     if (local && local->is_function)
         return false;
     return !definition || !(definition->role == OVID_LET_FUNCTION ||
@@ -278,16 +301,19 @@ bool ovid_resolve_run_call(struct ovid_scope *scope, struct ovid_node *node)
 static bool call_value(struct ovid_scope *scope, struct ovid_node *call)
 {
     const struct ovid_node *callee = call->kids[0];
+    bool spread = false;
 
-    for (uint32_t i = 1; i < call->count; i++)
+    for (uint32_t i = 1; i < call->count; i++) {
+        spread |= call->kids[i]->kind == OVID_SPREAD;
         if (call->kids[i]->keyword)
             return ovid_fail_at(scope->err, call->kids[i]->place,
                                 "this function takes no arguments by name");
+    }
     if (!ovid_resolve_kids(scope, call))
         return false;
     if (callee->kind != OVID_CONSTANT &&
         !(callee->kind == OVID_RUN_VALUE && callee->slot < scope->spec->input_end))
-        return true;
+        return spread || check_arity(scope, callee, call->count - 1);
     ovid_fail_at(scope->err, callee->place, "this is not a function");
     return ovid_hint(scope->err, "to multiply, write `*`; to index, write `[...]`");
 }
@@ -301,7 +327,7 @@ bool ovid_resolve_call(struct ovid_scope *scope, struct ovid_node *node)
     if (callee->kind != OVID_NAME)
         return call_value(scope, node);
 
-    const struct ovid_definition *definition = ovid_spec_name(scope->spec, callee->name);
+    const struct ovid_definition *definition = ovid_scope_definition(scope, callee->name);
     if (definition && definition->role == OVID_LET_FUNCTION &&
         !ovid_scope_find(scope, callee->name))
         return call_function(scope, node, definition);

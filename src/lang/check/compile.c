@@ -19,10 +19,8 @@ static unsigned own_effects(const struct ovid_spec *spec, const struct ovid_node
 
     switch (node->kind) {
     case OVID_RUN_VALUE:
-        /* A `let` has the default tolerance, whoever reads it. */
         return primed |
-               (node->slot < spec->input_end ? OVID_READS_RUN
-                                             : spec->names[node->slot].effects & ~OVID_TOLERATES);
+               (node->slot < spec->input_end ? OVID_READS_RUN : spec->names[node->slot].effects);
     case OVID_CALL_BUILTIN: return node->builtin->effects;
     case OVID_CALL_FUNCTION: return primed | node->definition->effects;
     case OVID_FRESH: return OVID_DRAWS | OVID_READS_RUN;

@@ -2,11 +2,20 @@
 
 #include <stdlib.h>
 
+enum { MOST_WARNINGS = 50 };
+
 struct checker {
     struct ovid_spec *spec;
     struct ovid_error *err;
     struct ovid_reach reach;
+    bool *tolerant_locals; /* by slot: the relation's functions that take a tolerance */
 };
+
+/* Finding a place's line takes a pass over its file, so warnings must not be countless. */
+static bool may_warn(const struct checker *checker)
+{
+    return checker->spec->warning_count < MOST_WARNINGS;
+}
 
 static void warn(struct checker *checker)
 {
@@ -88,6 +97,25 @@ static bool check_definitions(struct checker *checker, struct ovid_definition *d
     return true;
 }
 
+/* Whether a tolerance could reach a comparison in `node`. It enters functions, but a `let` that is
+ * a plain value has the default one, whoever reads it. */
+static bool takes_tolerance(const struct checker *checker, const struct ovid_node *node)
+{
+    const struct ovid_definition *named =
+        node->kind == OVID_RUN_VALUE ? &checker->spec->names[node->slot] : NULL;
+    const struct ovid_definition *function =
+        node->kind == OVID_CALL_FUNCTION                           ? node->definition
+        : named && named->node && named->node->kind == OVID_LAMBDA ? named
+                                                                   : NULL;
+    bool takes = (function && (function->effects & OVID_TOLERATES)) ||
+                 (node->kind == OVID_LOCAL && checker->tolerant_locals[node->slot]);
+
+    for (uint32_t i = 0; i < node->count && !takes; i++)
+        takes = (node->kind == OVID_COMPARE && i && ovid_is_tolerant(node->kids[i]->comparison)) ||
+                takes_tolerance(checker, node->kids[i]);
+    return takes;
+}
+
 static bool check_expect(struct checker *checker, struct ovid_relation *relation,
                          struct ovid_statement *statement)
 {
@@ -98,9 +126,10 @@ static bool check_expect(struct checker *checker, struct ovid_relation *relation
         return refuse(checker, node->place, "this",
                       "is not a condition, and would nearly always count as true",
                       "for a list of conditions, write all(...) or any(...)");
-    if (statement->within && !(checker->reach.effects & OVID_TOLERATES))
+    if (statement->within && !takes_tolerance(checker, node))
         return refuse(checker, statement->within->place, "`within`",
-                      "has no tolerant comparison to serve", "compare with `~=`, `<~` or `>~`");
+                      "has no tolerant comparison to serve",
+                      "compare with `~=`, `<~` or `>~`, here or in a function that this calls");
     if (statement->quantifier != OVID_ALWAYS)
         statement->tally = relation->tally_count++;
     if (relation->tally_count > OVID_MAX_TALLIED)
@@ -163,6 +192,9 @@ static bool check_statement(struct checker *checker, struct ovid_relation *relat
         return refuse(checker, statement->place, "this",
                       "reads the follow-up, but the relation sets no input of it",
                       "set one first, as in x' = -x; to repeat a run unchanged, use run()");
+    if (statement->action == OVID_DO_LET && statement->node->kind == OVID_LAMBDA)
+        checker->tolerant_locals[statement->target->slot] =
+            takes_tolerance(checker, statement->node);
     if (statement->action == OVID_DO_SET)
         return check_set(checker, flow, statement, index);
     return statement->action != OVID_DO_EXPECT || check_expect(checker, relation, statement);
@@ -239,7 +271,7 @@ static void warn_of_stale_inputs(struct checker *checker, const struct ovid_rela
         mark_run_arguments(relation->statements[i].node, changed);
     for (uint32_t slot = OVID_FIRST_INPUT; slot < spec->input_end; slot++) {
         const struct ovid_definition *input = &spec->names[slot];
-        if (input->optional || !(input->effects & OVID_READS_RUN))
+        if (!may_warn(checker) || input->optional || !(input->effects & OVID_READS_RUN))
             continue;
         ovid_reach_clear(&checker->reach);
         ovid_reach_node(&checker->reach, input->node);
@@ -263,6 +295,7 @@ static bool check_relation(struct checker *checker, struct ovid_relation *relati
     struct flow flow = {.changed = ovid_alloc(checker->spec->input_end)};
     bool sound = true;
 
+    checker->tolerant_locals = OVID_NEW(&checker->spec->arena, bool, relation->frame_size + 1);
     for (uint32_t i = 0; i < relation->statement_count; i++)
         relation->has_follow_up |=
             relation->statements[i].action == OVID_DO_SET && relation->statements[i].target->primed;
@@ -271,8 +304,9 @@ static bool check_relation(struct checker *checker, struct ovid_relation *relati
         relation->statements[i].builds_inputs =
             relation->statements[i].action == OVID_DO_ASSUME && !flow.outputs;
     }
-    if (sound && (!relation->has_expect || !flow.outputs ||
-                  (relation->has_follow_up && !flow.started[OVID_OF_FOLLOW_UP]))) {
+    if (sound && may_warn(checker) &&
+        (!relation->has_expect || !flow.outputs ||
+         (relation->has_follow_up && !flow.started[OVID_OF_FOLLOW_UP]))) {
         ovid_fail_at(checker->err, relation->place, "relation `%s` %s", relation->name,
                      !relation->has_expect ? "expects nothing"
                      : !flow.outputs       ? "reads no output, so it never runs the subject"

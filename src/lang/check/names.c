@@ -2,6 +2,7 @@
 #include "lang/builtins/builtin.h"
 #include "lang/check/resolve.h"
 #include "lang/check/scope.h"
+#include "lang/syntax/sources.h"
 
 const struct ovid_local *ovid_scope_find(const struct ovid_scope *scope, const char *name)
 {
@@ -11,10 +12,19 @@ const struct ovid_local *ovid_scope_find(const struct ovid_scope *scope, const c
     return NULL;
 }
 
+const struct ovid_definition *ovid_scope_definition(const struct ovid_scope *scope,
+                                                    const char *name)
+{
+    if (!scope->definition || !ovid_is_standard(scope->definition->place))
+        return ovid_spec_name(scope->spec, name);
+    const struct ovid_value *slot = ovid_dict_find(scope->spec->standard_slots, ovid_string(name));
+    return slot ? &scope->spec->names[slot->i] : NULL;
+}
+
 bool ovid_declare(struct ovid_scope *scope, struct ovid_node *pattern)
 {
     const struct ovid_definition *shadowed =
-        pattern->name ? ovid_spec_name(scope->spec, pattern->name) : NULL;
+        pattern->name ? ovid_scope_definition(scope, pattern->name) : NULL;
 
     for (uint32_t i = 0; i < pattern->count; i++)
         if (!ovid_declare(scope, pattern->kids[i]))
@@ -82,10 +92,14 @@ bool ovid_fail_unknown(struct ovid_scope *scope, const struct ovid_node *name)
 
     for (size_t i = scope->count; i-- > 0;)
         ovid_suggest(&suggestion, scope->locals[i].name, strlen(scope->locals[i].name));
-    suggest_names(&suggestion, scope->spec, 0, scope->spec->name_count);
+    suggest_names(&suggestion, scope->spec, OVID_FIRST_INPUT, scope->spec->name_count);
+    suggest_names(&suggestion, scope->spec, 0, OVID_FIRST_INPUT);
     if (!hint)
         ovid_suggest_builtins(&suggestion);
     ovid_fail_at(scope->err, name->place, "unknown name `%s`", name->name);
+    const char *library = ovid_standard_home(&scope->spec->arena, name->name);
+    if (library)
+        return ovid_hint(scope->err, "add the line: include \"%s\"", library);
     ovid_hint(scope->err, "%s", hint ? hint : "declare it with `input` or `let`");
     return ovid_hint_suggestion(scope->err, &suggestion);
 }
@@ -93,7 +107,7 @@ bool ovid_fail_unknown(struct ovid_scope *scope, const struct ovid_node *name)
 const struct ovid_definition *ovid_find_input(struct ovid_scope *scope, const char *name,
                                               struct ovid_place place)
 {
-    const struct ovid_definition *definition = ovid_spec_name(scope->spec, name);
+    const struct ovid_definition *definition = ovid_scope_definition(scope, name);
 
     if (definition && definition->role == OVID_INPUT)
         return definition;
@@ -140,7 +154,7 @@ static void note_measure(struct ovid_spec *spec, const struct ovid_definition *d
 static bool resolve_name(struct ovid_scope *scope, struct ovid_node *node)
 {
     const struct ovid_local *local = ovid_scope_find(scope, node->name);
-    const struct ovid_definition *definition = ovid_spec_name(scope->spec, node->name);
+    const struct ovid_definition *definition = ovid_scope_definition(scope, node->name);
 
     if (local)
         return resolve_local(scope, node, local);
@@ -190,7 +204,7 @@ static bool resolve_index(struct ovid_scope *scope, struct ovid_node *node)
     struct ovid_node *key = node->kids[1];
     bool named = key->kind == OVID_CONSTANT && key->value.type == OVID_TEXT, is_run = false;
     const char *name = named ? ovid_as_c_string(&scope->spec->arena, key->value) : "";
-    const struct ovid_definition *field = ovid_spec_name(scope->spec, name);
+    const struct ovid_definition *field = ovid_scope_definition(scope, name);
 
     /* It may be a run's record by now. */
     note_measure(scope->spec, field);

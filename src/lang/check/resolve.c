@@ -9,7 +9,12 @@ static bool add_name(struct ovid_spec *spec, struct ovid_definition definition,
                      struct ovid_error *err)
 {
     const struct ovid_definition *earlier = ovid_spec_name(spec, definition.name);
+    bool standard = ovid_is_standard(definition.place);
 
+    /* The user's names hide the standard library's, as they do built-ins. */
+    bool hidden = earlier && standard;
+    if (earlier && (standard || ovid_is_standard(earlier->place)))
+        earlier = NULL;
     if (earlier && earlier->role == OVID_RESERVED) {
         ovid_fail_at(err, definition.place, "`%s` is reserved: every run has it", definition.name);
         return ovid_hint(err, "use it without declaring it, or choose another name");
@@ -20,7 +25,11 @@ static bool add_name(struct ovid_spec *spec, struct ovid_definition definition,
                             ovid_place_line(earlier->place));
     definition.slot = spec->name_count++;
     spec->names[definition.slot] = definition;
-    ovid_dict_set(&spec->arena, spec->slots, definition.name, ovid_int(definition.slot));
+    if (standard)
+        ovid_dict_set(&spec->arena, spec->standard_slots, definition.name,
+                      ovid_int(definition.slot));
+    if (!hidden)
+        ovid_dict_set(&spec->arena, spec->slots, definition.name, ovid_int(definition.slot));
     return true;
 }
 
@@ -32,6 +41,7 @@ static bool assign_slots(struct ovid_spec *spec, struct ovid_error *err)
 
     spec->names = OVID_NEW(&spec->arena, struct ovid_definition, OVID_FIRST_INPUT + count);
     spec->slots = ovid_dict_new(&spec->arena);
+    spec->standard_slots = ovid_dict_new(&spec->arena);
     spec->name_count = 0;
     for (size_t i = 0; i < OVID_COUNT(reserved); i++)
         add_name(spec, (struct ovid_definition){.role = OVID_RESERVED, .name = reserved[i]}, err);
@@ -108,6 +118,7 @@ static bool resolve_let(struct ovid_scope *scope, struct ovid_statement *stateme
         return false;
     scope->locals[scope->count - 1].is_run = is_run;
     scope->locals[scope->count - 1].is_function = single && statement->node->kind == OVID_LAMBDA;
+    scope->locals[scope->count - 1].node = single ? statement->node : NULL;
     return true;
 }
 

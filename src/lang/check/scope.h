@@ -17,6 +17,10 @@ struct ovid_scope {
 /* NULL if no local has the name. */
 const struct ovid_local *ovid_scope_find(const struct ovid_scope *scope, const char *name);
 
+/* What the name means at the top level, or NULL. The standard library sees only its own names. */
+const struct ovid_definition *ovid_scope_definition(const struct ovid_scope *scope,
+                                                    const char *name);
+
 bool ovid_resolve(struct ovid_scope *scope, struct ovid_node *node);
 bool ovid_resolve_kids(struct ovid_scope *scope, struct ovid_node *node);
 

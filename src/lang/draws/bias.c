@@ -105,7 +105,7 @@ ovid_wide ovid_draw_integer(struct ovid_chooser *chooser, ovid_wide low, ovid_wi
     ovid_wide value = high + 1;
 
     /* Nearly all of int64_t is huge, so an even spread over it would never meet a usual number. */
-    bool whole = low == INT64_MIN && high == INT64_MAX;
+    bool whole = low == INT64_MIN || high == INT64_MAX;
     if (chooser->mood != PLAIN || whole) {
         uint64_t bits = ovid_random_bits(&stream->random);
         enum way way = draw_way(chooser, bits);
@@ -208,6 +208,20 @@ static double leaning_float(struct ovid_chooser *chooser, enum way way, uint64_t
     }
 }
 
+/* An even spread up to the largest double would stay above 1e300, so the distance from zero, or
+ * from the bound that is nearest to it, is spread over the magnitudes. */
+static double unbounded_float(struct ovid_random *random, double low, double high)
+{
+    uint64_t bits = ovid_random_bits(random);
+    double origin = fmin(fmax(0, low), high);
+    double end = origin == high || (origin != low && (bits & 4)) ? low : high,
+           reach = fabs(end - origin);
+    double size =
+        bits & 1 ? magnitude(random, 0, reach, 0) : magnitude(random, 0, fmin(reach, 1e7), 1e-4);
+
+    return fmin(fmax(origin + copysign(size, end), low), high);
+}
+
 double ovid_draw_float(struct ovid_chooser *chooser, double low, double high)
 {
     struct ovid_stream *stream = &chooser->stream;
@@ -221,11 +235,8 @@ double ovid_draw_float(struct ovid_chooser *chooser, double low, double high)
     }
     if (value >= low && value <= high) {
         value = low == 0 ? fabs(value) : value;
-    } else if (low == -DBL_MAX && high == DBL_MAX) {
-        /* An even spread over all doubles would stay above 1e300. */
-        uint64_t bits = ovid_random_bits(&stream->random);
-        value = (bits & 4 ? -1 : 1) * (bits & 1 ? magnitude(&stream->random, 0, high, 0)
-                                                : magnitude(&stream->random, 1e-4, 1e7, 0));
+    } else if (low == -DBL_MAX || high == DBL_MAX) {
+        value = unbounded_float(&stream->random, low, high);
     } else {
         value = ovid_draw_uniform(&stream->random, low, high);
     }
@@ -260,12 +271,16 @@ uint32_t ovid_choose_length(struct ovid_chooser *chooser, uint32_t least, uint32
     struct ovid_stream *stream = &chooser->stream;
     uint64_t bits = ovid_random_bits(&stream->random), room = most - least, way = bits & 15;
 
-    if (way < 4)
-        room = OVID_MIN(room, way < 2 ? 3 : 8);
-    uint32_t length = least + (uint32_t)((bits >> 32) * (room + 1) >> 32);
+    /* Short lists are favoured, but few relations can change one of under two items. */
+    uint64_t skipped = way < 3 && least < 2 && most > 3 ? 2 - least : 0;
+    if (way < 3)
+        room = OVID_MIN(room - skipped, way == 0 ? 2 : 7);
+    else if (way == 3 && (bits & 16))
+        room = OVID_MIN(room, 1);
+    uint32_t length = least + (uint32_t)(skipped + ((bits >> 32) * (room + 1) >> 32));
     if (way == 4 || way == 5)
         length = most;
-    else if (way == 6 && stream->last_length >= least && stream->last_length <= most)
+    else if (way == 6 && stream->last_length >= OVID_MAX(least, 1) && stream->last_length <= most)
         length = stream->last_length;
     stream->last_length = length;
     return (uint32_t)ovid_choose(chooser, OVID_CHOICE_LIST, ovid_int(length), ovid_int(least),

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "lang/access.h"
+#include "lang/bulk.h"
 #include "lang/draws/bias.h"
 #include "lang/runs.h"
 #include "value/compare.h"
@@ -162,8 +163,8 @@ OVID_BUILTIN(ovid_draw_list)
         enter_tree(chooser);
     int64_t count = choose_length(ev, args + 1, call);
     struct ovid_value *items = count < 0 ? NULL : ovid_new_items(ev, count);
-    for (int64_t i = items && fill_with_integers(ev, element, items, count) ? count : 0;
-         items && i < count; i++) {
+    bool filled = items && fill_with_integers(ev, element, items, count);
+    for (int64_t i = 0; items && !filled && i < count; i++) {
         ovid_chooser_open(chooser, OVID_CHOICE_SPAN, element);
         items[i] = ovid_step(ev) ? ovid_evaluate(ev, element) : ovid_unset();
         ovid_chooser_close(chooser);
@@ -172,7 +173,9 @@ OVID_BUILTIN(ovid_draw_list)
     if (count >= 0)
         ovid_chooser_close(chooser);
     chooser->tree_depth -= call->recurses;
-    return items ? ovid_list(items, count) : ovid_unset();
+    if (filled)
+        return ovid_list(items, count);
+    return items ? ovid_bounded(ev, ovid_list(items, count)) : ovid_unset();
 }
 
 OVID_BUILTIN(ovid_draw_one_of)

@@ -234,8 +234,8 @@ static const struct piece *plan_for(struct ovid_evaluator *ev, struct ovid_value
 
     if (!plan || *plan)
         return plan ? *plan : NULL;
-    const char *text = ovid_as_c_string(arena, pattern);
-    struct reader reader = {.arena = arena, .at = text, .end = text + pattern.size};
+    struct ovid_value spelt = ovid_regex_spelling(arena, pattern);
+    struct reader reader = {.arena = arena, .at = spelt.text, .end = spelt.text + spelt.size};
     struct piece *whole = read_alternatives(&reader);
     if (reader.unsupported) {
         ovid_error(ev, "`from_regex` cannot draw from %s", ovid_show(ev, pattern));
@@ -252,6 +252,7 @@ static const struct piece *plan_for(struct ovid_evaluator *ev, struct ovid_value
 struct drawing {
     struct ovid_evaluator *ev;
     size_t start;
+    uint32_t turns; /* of all repeats, which multiply when they nest */
     struct {
         size_t start, end;
     } groups[MOST_GROUPS];
@@ -274,7 +275,7 @@ static void draw(struct drawing *drawing, const struct piece *piece)
             ovid_buffer_putc(out, out->data[i]);
     } else if (piece->kind == REPEAT) {
         for (uint32_t left = ovid_choose_length(chooser, piece->least, piece->most);
-             left && out->size - drawing->start <= OVID_MAX_ITEMS; left--) {
+             left && out->size - drawing->start + drawing->turns++ <= OVID_MAX_ITEMS; left--) {
             ovid_chooser_open(chooser, OVID_CHOICE_SPAN, NULL);
             draw(drawing, piece->parts[0]);
             ovid_chooser_close(chooser);
@@ -309,8 +310,10 @@ OVID_BUILTIN(ovid_draw_from_regex)
         ovid_chooser_open(chooser, OVID_CHOICE_SPAN, call);
         draw(&drawing, plan);
         ovid_chooser_close(chooser);
-        struct ovid_value text = ovid_take_text(ev, drawing.start),
-                          matches = ovid_regex_covers(ev, text, args[0]);
+        struct ovid_value text = ovid_take_text(ev, drawing.start);
+        if (!ovid_is_set(text) || text.size + drawing.turns > OVID_MAX_ITEMS)
+            return ovid_error(ev, "the repeats of %s make too long a text", ovid_show(ev, args[0]));
+        struct ovid_value matches = ovid_regex_covers(ev, text, args[0]);
         if (!ovid_is_set(matches) || matches.i)
             return matches.i ? text : matches;
     }

@@ -1,11 +1,8 @@
 /* Files, blocks and statements. */
-#include <errno.h>
-#include <stdlib.h>
-
 #include "base/files.h"
 #include "base/suggest.h"
-#include "base/utf8.h"
 #include "lang/syntax/parser.h"
+#include "lang/syntax/sources.h"
 
 #define TOP_WORDS "include subject input optional let assume relation"
 
@@ -16,7 +13,7 @@ struct reader {
     unsigned depth;
 };
 
-static bool read_file(struct reader *reader, const char *path, const char *text,
+static bool read_file(struct reader *reader, const struct ovid_source *source,
                       struct ovid_place asked);
 
 static void skip_newlines(struct ovid_lexer *lexer)
@@ -130,13 +127,14 @@ static void parse_expect(struct ovid_lexer *lexer, struct ovid_statement *statem
         if (!ovid_lexer_at(lexer, "mean"))
             ovid_lexer_expect(lexer, ":");
         else
-            ovid_lexer_fail(lexer, lexer->place, NULL,
-                            "this version has no `expect sometimes mean`");
+            ovid_lexer_fail(lexer, lexer->place, "write `expect sometimes: condition`",
+                            "`expect sometimes mean` is not supported");
     } else if (ovid_lexer_at(lexer, "rate") && (labelled || ahead.token == OVID_AT_NUMBER)) {
         parse_rate(lexer, statement);
     } else if (labelled && (ovid_lexer_at(lexer, "mean") || ovid_lexer_at(lexer, "distribution"))) {
-        ovid_lexer_fail(lexer, lexer->place, NULL, "this version has no `expect %s`",
-                        ovid_lexer_word(lexer));
+        ovid_lexer_fail(lexer, lexer->place,
+                        "for a stochastic subject, write `expect rate 95%: condition`",
+                        "`expect %s` is not supported", ovid_lexer_word(lexer));
     } else if (labelled) {
         fail_unknown_statement(lexer, "sometimes rate",
                                "write `expect condition`, `expect sometimes: condition` or `expect "
@@ -282,12 +280,10 @@ static void parse_include(struct ovid_lexer *lexer, struct reader *reader)
     if (lexer->failed)
         return;
 
-    const char *path = ovid_as_c_string(lexer->arena, name->value),
-               *parent = name->place.source->path;
-    if (strchr(parent, '/'))
-        path = ovid_path_join(lexer->arena, ovid_path_folder(lexer->arena, parent), path);
+    const struct ovid_source *source = ovid_included_source(
+        lexer->arena, ovid_as_c_string(lexer->arena, name->value), name->place, reader->err);
     reader->depth++;
-    if (!read_file(reader, path, NULL, name->place)) {
+    if (!read_file(reader, source, name->place)) {
         lexer->failed = true;
         lexer->token = OVID_AT_END;
     }
@@ -311,7 +307,7 @@ static void parse_top_level(struct ovid_lexer *lexer, struct reader *reader)
     else if (ovid_lexer_accept(lexer, "relation"))
         parse_relation(lexer, spec);
     else if (ovid_lexer_at(lexer, "effect"))
-        ovid_lexer_fail(lexer, lexer->place, NULL, "this version has no `effect` blocks");
+        ovid_lexer_fail(lexer, lexer->place, NULL, "`effect` blocks are not supported");
     else if (ovid_lexer_at(lexer, "expect") || lexer->primed)
         ovid_lexer_fail(lexer, lexer->place, "put it in `relation NAME { ... }`",
                         "this line belongs in a relation");
@@ -324,61 +320,21 @@ static void parse_top_level(struct ovid_lexer *lexer, struct reader *reader)
                         "a spec can have at most %d names", OVID_MAX_NAMES);
 }
 
-static bool check_encoding(const struct ovid_source *source, struct ovid_error *err)
-{
-    const char *invalid = ovid_utf8_invalid(source->text, source->size);
-    size_t good =
-        OVID_MIN(strlen(source->text), invalid ? (size_t)(invalid - source->text) : source->size);
-
-    if (good == source->size)
-        return true;
-    ovid_fail(err, "%s:%u: this is not UTF-8 text", source->path,
-              ovid_place_line((struct ovid_place){source, (uint32_t)good, 0}));
-    return ovid_hint(err, "save the file with the encoding UTF-8");
-}
-
-static struct ovid_source *load(struct reader *reader, const char *path, const char *text,
-                                struct ovid_place asked)
-{
-    struct ovid_arena *arena = &reader->spec->arena;
-    struct ovid_buffer contents = {0};
-    struct ovid_source *source = NULL;
-    char *folder = realpath(ovid_path_folder(arena, path), NULL);
-
-    if (text)
-        ovid_buffer_puts(&contents, text);
-    if (folder && (text || ovid_file_read(path, OVID_MAX_SPEC_SIZE, &contents))) {
-        ovid_normalise_text(&contents);
-        source = OVID_NEW(arena, struct ovid_source, 1);
-        source->path = ovid_arena_printf(arena, "%s", path);
-        source->folder = ovid_arena_printf(arena, "%s", folder);
-        source->text = ovid_arena_copy(arena, contents.data, contents.size);
-        source->size = (uint32_t)contents.size;
-    } else if (errno == EFBIG) {
-        ovid_fail_at(reader->err, asked, "%s is larger than the %d MiB that a spec can be", path,
-                     OVID_MAX_SPEC_SIZE >> 20);
-    } else {
-        ovid_fail_at(reader->err, asked, "cannot read %s: %s", path, strerror(errno));
-    }
-    free(folder);
-    ovid_buffer_free(&contents);
-    return source && check_encoding(source, reader->err) ? source : NULL;
-}
-
-static bool read_file(struct reader *reader, const char *path, const char *text,
+/* `source` is NULL if it could not be loaded. */
+static bool read_file(struct reader *reader, const struct ovid_source *source,
                       struct ovid_place asked)
 {
     struct ovid_spec *spec = reader->spec;
-    struct ovid_source *source = load(reader, path, text, asked);
+
     struct ovid_lexer lexer;
 
     if (!source)
         return false;
     struct ovid_value identity =
-        ovid_string(ovid_path_join(&spec->arena, source->folder, basename(path)));
+        ovid_string(ovid_path_join(&spec->arena, source->folder, basename(source->path)));
     const struct ovid_value *finished = ovid_dict_find(reader->files, identity);
     if (finished)
-        return finished->i || ovid_fail_at(reader->err, asked, "%s includes itself", path);
+        return finished->i || ovid_fail_at(reader->err, asked, "%s includes itself", source->path);
     ovid_dict_put(&spec->arena, reader->files, identity, ovid_bool(false));
     if (!spec->source)
         spec->source = source;
@@ -394,6 +350,8 @@ bool ovid_parse_spec(struct ovid_spec *spec, const char *path, const char *text,
                      struct ovid_error *err)
 {
     struct reader reader = {spec, err, ovid_dict_new(&spec->arena), 0};
+    const struct ovid_source *source =
+        ovid_load_source(&spec->arena, path, text, (struct ovid_place){0}, err);
 
-    return read_file(&reader, path, text, (struct ovid_place){0});
+    return read_file(&reader, source, (struct ovid_place){0});
 }

@@ -1,0 +1,61 @@
+#include "lang/bulk.h"
+
+#include "base/random.h"
+
+enum { REMEMBERED = 128, WORTH_REMEMBERING = 1 << 14 };
+
+struct ovid_bulk {
+    struct ovid_value container;
+    uint64_t bytes;
+    uint32_t depth;
+};
+
+static void add_parts(struct ovid_evaluator *ev, struct ovid_bulk *whole,
+                      const struct ovid_value *parts, uint32_t count);
+
+/* Large containers are remembered, so that wrapping one again and again does not walk it again. */
+static struct ovid_bulk measure(struct ovid_evaluator *ev, struct ovid_value container)
+{
+    size_t cell = ev->bulks ? ovid_mix(container.u) % REMEMBERED : 0;
+    struct ovid_bulk bulk = {container, 0, 1};
+
+    if (ev->bulks && memcmp(&ev->bulks[cell].container, &container, sizeof container) == 0)
+        return ev->bulks[cell];
+    if (container.type == OVID_DICT)
+        add_parts(ev, &bulk, container.dict->keys, container.size);
+    add_parts(ev, &bulk, container.type == OVID_DICT ? container.dict->values : container.items,
+              container.size);
+    if (bulk.bytes >= WORTH_REMEMBERING) {
+        ev->bulks = ev->bulks ? ev->bulks : OVID_NEW(&ev->arena, struct ovid_bulk, REMEMBERED);
+        ev->bulks[ovid_mix(container.u) % REMEMBERED] = bulk;
+    }
+    return bulk;
+}
+
+static void add_parts(struct ovid_evaluator *ev, struct ovid_bulk *whole,
+                      const struct ovid_value *parts, uint32_t count)
+{
+    whole->bytes += count * sizeof *parts;
+    for (uint32_t i = 0; i < count && whole->bytes <= OVID_MAX_MEMORY; i++) {
+        if (parts[i].type == OVID_LIST || parts[i].type == OVID_DICT) {
+            struct ovid_bulk part = measure(ev, parts[i]);
+            whole->bytes += part.bytes;
+            whole->depth = OVID_MAX(whole->depth, part.depth + 1);
+        } else {
+            whole->bytes += parts[i].size;
+        }
+    }
+}
+
+struct ovid_value ovid_bounded(struct ovid_evaluator *ev, struct ovid_value value)
+{
+    if (value.type != OVID_LIST && value.type != OVID_DICT)
+        return value;
+    struct ovid_bulk bulk = measure(ev, value);
+    if (bulk.depth > OVID_MAX_DEPTH)
+        return ovid_error(ev, "lists and dicts can nest at most %d deep", OVID_MAX_DEPTH);
+    if (bulk.bytes > OVID_MAX_MEMORY)
+        return ovid_error(ev, "with each repeated part counted, this value is larger than %d MiB",
+                          OVID_MAX_MEMORY >> 20);
+    return value;
+}
