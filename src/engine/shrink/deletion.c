@@ -3,7 +3,7 @@
 
 #define DELETED UINT32_MAX /* as a depth */
 
-enum { SHORTEST_ZEROED_RUN = 4 };
+enum { SHORTEST_ZEROED_RUN = 4, FACTORS = 3 };
 
 enum company {
     ALONE,
@@ -66,6 +66,14 @@ static void follow_picks(struct ovid_shrinker *shrinker, const struct cut *cut)
     }
 }
 
+static bool can_give_length(const struct ovid_shrinker *shrinker, size_t index, int64_t less)
+{
+    const struct ovid_choice *choice = &shrinker->best->choices[index];
+
+    return choice->kind == OVID_CHOICE_INTEGER && choice->value.type == OVID_INT &&
+           choice->value.i >= less && choice->value.i - less >= choice->low.i;
+}
+
 /* The nearest earlier int outside any list as long, but best of all one that equals the length. */
 static size_t find_length(const struct ovid_shrinker *shrinker, const struct cut *cut)
 {
@@ -74,8 +82,7 @@ static size_t find_length(const struct ovid_shrinker *shrinker, const struct cut
 
     for (size_t at = 0; at < cut->list;
          at = length_at(shrinker, at) == cut->length ? shrinker->tree[at].end : at + 1)
-        if (choices[at].kind == OVID_CHOICE_INTEGER && choices[at].value.type == OVID_INT &&
-            choices[at].value.i >= cut->count && ovid_can_lower(shrinker, at) &&
+        if (can_give_length(shrinker, at, cut->count) &&
             (found == SIZE_MAX || choices[at].value.i == cut->length ||
              choices[found].value.i != cut->length))
             found = at;
@@ -93,9 +100,9 @@ static void follow_length(struct ovid_shrinker *shrinker, const struct cut *cut)
         shrinker->draft.choices[giver].value.i -= cut->count;
 }
 
-static bool try_cut(struct ovid_shrinker *shrinker, const struct cut *cut, unsigned company)
+static bool offer_cut(struct ovid_shrinker *shrinker, const struct cut *cut, unsigned company)
 {
-    struct ovid_choice *choices = ovid_draft(shrinker);
+    struct ovid_choice *choices = shrinker->draft.choices;
     size_t kept = 0;
 
     delete_children(shrinker, cut->list, cut);
@@ -116,24 +123,30 @@ static bool try_cut(struct ovid_shrinker *shrinker, const struct cut *cut, unsig
     return ovid_offer(shrinker);
 }
 
+static void try_cut(struct ovid_shrinker *shrinker, const struct cut *cut, unsigned company)
+{
+    ovid_draft(shrinker);
+    offer_cut(shrinker, cut, company);
+}
+
 /* Its length is not a choice of its own. */
 static bool is_fixed(const struct ovid_choice *list)
 {
     return list->kind == OVID_CHOICE_SERIES || list->low.i == list->high.i;
 }
 
-/* Whether the last attempt shows that the number which it lowered does not give the length. */
-static bool kept_its_length(const struct ovid_shrinker *shrinker, const struct cut *cut)
+/* The length that the last offer gave the list, or -1 if that is not known. */
+static int64_t made_length(const struct ovid_shrinker *shrinker, size_t index)
 {
     const struct ovid_record *made = shrinker->trial->made;
     int64_t length = 0;
 
-    if (!shrinker->attempted || cut->list >= made->count || !is_list(&made->choices[cut->list]))
-        return false;
-    for (size_t at = cut->list + 1, end = ovid_record_end(made, cut->list); at < end;
+    if (!shrinker->attempted || index >= made->count || !is_list(&made->choices[index]))
+        return -1;
+    for (size_t at = index + 1, end = ovid_record_end(made, index); at < end;
          at = ovid_record_end(made, at))
         length++;
-    return length == cut->length;
+    return length;
 }
 
 /* Cuts `size` elements at every `step`, from the end so that a gain moves nothing still to try. */
@@ -151,7 +164,7 @@ static bool delete_runs(struct ovid_shrinker *shrinker, size_t index, int64_t si
                 try_cut(shrinker, &cut, company);
         } else if (find_length(shrinker, &cut) != SIZE_MAX) {
             try_cut(shrinker, &cut, company | WITH_LENGTH);
-            if (kept_its_length(shrinker, &cut))
+            if (made_length(shrinker, index) == cut.length) /* that number does not give it */
                 break;
         }
     }
@@ -198,4 +211,39 @@ void ovid_delete_neighbours(struct ovid_shrinker *shrinker, size_t index)
 {
     delete_runs(shrinker, index, 2, 1, WITH_PICKS);
     delete_runs(shrinker, index, 1, 1, WITH_PICKS | WITH_COLUMN);
+}
+
+/* True if the list is the shorter for it. */
+static bool lower_and_cut(struct ovid_shrinker *shrinker, size_t giver, size_t index)
+{
+    int64_t length = length_at(shrinker, index);
+
+    ovid_draft(shrinker)[giver].value.i--;
+    if (ovid_probe(shrinker))
+        return ovid_offer(shrinker);
+    int64_t count = length - made_length(shrinker, index);
+    for (int64_t from = 0; count > 0 && from + count < length && !shrinker->out_of_time;
+         from += count) {
+        ovid_draft(shrinker)[giver].value.i--;
+        if (offer_cut(shrinker, &(struct cut){index, length, from, count}, WITH_PICKS))
+            return true;
+    }
+    return false;
+}
+
+/* A length may be computed, as rows times columns is. A probe shows how many elements go when an
+ * earlier number goes down by one, and then they can be taken from any place. */
+void ovid_lower_length(struct ovid_shrinker *shrinker, size_t index)
+{
+    const struct ovid_record *best = shrinker->best;
+
+    for (size_t at = index, met = 0; at-- > 0 && met < FACTORS && length_at(shrinker, index) > 1 &&
+                                     is_fixed(&best->choices[index]);) {
+        if (!can_give_length(shrinker, at, 1))
+            continue;
+        met++;
+        while (lower_and_cut(shrinker, at, index) && length_at(shrinker, index) > 1 &&
+               can_give_length(shrinker, at, 1))
+            continue;
+    }
 }

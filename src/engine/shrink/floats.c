@@ -89,14 +89,14 @@ void ovid_lower_float(struct ovid_move *move)
 {
     const double *number = &move->choice.value.f, origin = move->origin.f;
 
-    if (move->tie < OVID_DIFFERENCE) {
+    if (move->tie < OVID_TRANSLATION) {
         if (try_float(move, origin == 0 ? 1 : origin > 0 ? ceil(origin) : floor(origin)))
             return;
         try_float(move, fabs(*number));
     }
     if (!try_float(move, trunc(*number)))
         try_float(move, trunc(*number) + copysign(1, *number));
-    if (!is_whole(*number) && move->tie < OVID_DIFFERENCE) {
+    if (!is_whole(*number) && move->tie < OVID_TRANSLATION) {
         search_exponent(move);
         round_off(move);
         if (lower_whole_part(move))

@@ -51,7 +51,7 @@ static bool descend(struct ovid_move *move, ovid_wide stride)
 
 void ovid_lower_whole(struct ovid_move *move)
 {
-    if (move->tie >= OVID_DIFFERENCE) {
+    if (move->tie >= OVID_TRANSLATION) {
         descend(move, 1);
         return;
     }

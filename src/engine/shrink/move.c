@@ -69,6 +69,15 @@ static void move_cluster(const struct ovid_move *move, struct ovid_value value)
     }
 }
 
+static void translate(const struct ovid_move *move, struct ovid_value value)
+{
+    struct ovid_record *draft = &move->shrinker->draft;
+
+    for (size_t at = move->index + 1; at < draft->count; at++)
+        if (ovid_same_range(&move->choice, &draft->choices[at]))
+            shift(move, value, &draft->choices[at], 1);
+}
+
 static void exchange(const struct ovid_move *move, struct ovid_value value)
 {
     struct ovid_shrinker *shrinker = move->shrinker;
@@ -111,6 +120,8 @@ bool ovid_try_value(struct ovid_move *move, struct ovid_value value)
         move_cluster(move, value);
     else if (move->tie == OVID_EXCHANGE)
         exchange(move, value);
+    else if (move->tie == OVID_TRANSLATION)
+        translate(move, value);
     else if (move->tie != OVID_NO_TIE && move->partner < shrinker->draft.count &&
              choices[move->partner].kind == wanted.kind)
         shift(move, value, &choices[move->partner], move->tie == OVID_SUM ? -1 : 1);

@@ -4,11 +4,13 @@
 
 #include "engine/shrink/shrinker.h"
 
+/* Those from TRANSLATION on seldom hold, and get a shorter search. */
 enum ovid_tie {
     OVID_NO_TIE,
-    OVID_CLUSTER,    /* later numbers of nearly its size keep their distance */
-    OVID_EXCHANGE,   /* among numbers with its bounds, the old value and the new trade places */
-    OVID_DIFFERENCE, /* with the partner */
+    OVID_CLUSTER,     /* later numbers of nearly its size keep their distance */
+    OVID_EXCHANGE,    /* among numbers with its bounds, the old value and the new trade places */
+    OVID_TRANSLATION, /* all numbers with its bounds keep their distance */
+    OVID_DIFFERENCE,  /* with the partner */
     OVID_SUM,
 };
 

@@ -32,21 +32,37 @@ static bool can_lead(const struct ovid_shrinker *shrinker, size_t index)
            ovid_can_lower(shrinker, index) && !ovid_is_pick(shrinker, index);
 }
 
-void ovid_lower_cluster(struct ovid_shrinker *shrinker, size_t index)
+void ovid_zero_number(struct ovid_shrinker *shrinker, size_t index)
+{
+    if (!can_lead(shrinker, index))
+        return;
+    struct ovid_move move = alone(shrinker, index);
+    ovid_try_value(&move, move.origin);
+}
+
+/* Whether another number is related to this one, and none of those comes before it. */
+static bool leads(const struct ovid_shrinker *shrinker, size_t index,
+                  bool (*related)(const struct ovid_choice *, const struct ovid_choice *))
 {
     const struct ovid_record *best = shrinker->best;
 
-    if (!can_lead(shrinker, index))
-        return;
-    /* Only its first number leads a cluster. */
-    for (size_t at = 0; at < best->count; at++) {
-        if (at != index && can_lead(shrinker, at) &&
-            ovid_in_cluster(&best->choices[index], &best->choices[at])) {
-            if (at > index)
-                lower(ovid_move_at(shrinker, index, OVID_CLUSTER));
-            return;
-        }
-    }
+    for (size_t at = 0; at < best->count; at++)
+        if (at != index && !ovid_is_pick(shrinker, at) &&
+            related(&best->choices[index], &best->choices[at]))
+            return at > index;
+    return false;
+}
+
+void ovid_translate_numbers(struct ovid_shrinker *shrinker, size_t index)
+{
+    if (can_lead(shrinker, index) && leads(shrinker, index, ovid_same_range))
+        lower(ovid_move_at(shrinker, index, OVID_TRANSLATION));
+}
+
+void ovid_lower_cluster(struct ovid_shrinker *shrinker, size_t index)
+{
+    if (can_lead(shrinker, index) && leads(shrinker, index, ovid_in_cluster))
+        lower(ovid_move_at(shrinker, index, OVID_CLUSTER));
 }
 
 void ovid_lower_pairs(struct ovid_shrinker *shrinker, size_t index)
@@ -77,8 +93,7 @@ void ovid_exchange_values(struct ovid_shrinker *shrinker, size_t index)
     struct ovid_move move = ovid_move_at(shrinker, index, OVID_EXCHANGE);
     ovid_wide origin = ovid_as_wide(move.origin);
 
-    if (ovid_as_wide(move.choice.value) - origin > EXCHANGED &&
-        move.choice.kind != OVID_CHOICE_INDEX)
+    if (move.choice.kind != OVID_CHOICE_INDEX && move.choice.value.u - move.origin.u > EXCHANGED)
         return;
     for (int step = 0; step < EXCHANGED && !ovid_try_whole(&move, origin + step); step++)
         continue;

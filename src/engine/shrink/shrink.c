@@ -14,11 +14,23 @@ static bool run_passes(struct ovid_shrinker *shrinker, ovid_pass *const *passes)
 
 #define RUN(...) run_passes(&shrinker, (ovid_pass *const[]){__VA_ARGS__, NULL})
 
-/* Outer choices first: what goes with them need not be looked at. */
-static void cut_back(struct ovid_shrinker *shrinker, size_t index)
+/* Level by level, so that the large parts of every input and transformation go before any detail.
+ */
+static void cut_back(struct ovid_shrinker *shrinker)
 {
-    ovid_prune_tree(shrinker, index);
-    ovid_thin_list(shrinker, index);
+    const struct ovid_record *best = shrinker->best;
+    bool found = true;
+
+    for (uint32_t depth = 0; found; depth++) {
+        found = false;
+        for (size_t i = 0; i < best->count && !shrinker->out_of_time; i++) {
+            if (best->choices[i].depth != depth)
+                continue;
+            found = true;
+            ovid_prune_tree(shrinker, i);
+            ovid_thin_list(shrinker, i);
+        }
+    }
 }
 
 struct ovid_shrunk ovid_shrink(struct ovid_trial *trial, struct ovid_record *best)
@@ -26,18 +38,21 @@ struct ovid_shrunk ovid_shrink(struct ovid_trial *trial, struct ovid_record *bes
     struct ovid_shrinker shrinker;
 
     ovid_shrinker_init(&shrinker, trial, best);
-    RUN(cut_back);
+    cut_back(&shrinker);
+    RUN(ovid_zero_number);
     for (bool gained = true, first = true; gained; first = false) {
         while (
-            RUN(ovid_prune_tree, ovid_join_lists, ovid_delete_elements, ovid_delete_with_company))
+            RUN(ovid_delete_elements, ovid_join_lists, ovid_prune_tree, ovid_delete_with_company))
             continue;
         gained = RUN(ovid_lower_cluster, ovid_lower_number, ovid_sort_list);
         /* These cannot wait until all else is stuck: two tied numbers can each gain a little for
          * ever. */
         if (!first || !gained)
-            gained |= RUN(ovid_try_branches, ovid_lower_pairs, ovid_swap_siblings);
+            gained |= RUN(ovid_try_branches, ovid_translate_numbers, ovid_lower_pairs,
+                          ovid_swap_siblings);
         gained = gained ||
-                 RUN(ovid_delete_neighbours, ovid_lift_descendants, ovid_exchange_values) ||
+                 RUN(ovid_lower_length, ovid_delete_neighbours, ovid_lift_descendants,
+                     ovid_exchange_values) ||
                  RUN(ovid_scan_number_range);
     }
     ovid_shrinker_free(&shrinker);

@@ -96,6 +96,14 @@ size_t ovid_child(const struct ovid_shrinker *shrinker, size_t index, int64_t po
     return at;
 }
 
+size_t ovid_unwrap(const struct ovid_shrinker *shrinker, size_t index)
+{
+    while (shrinker->best->choices[index].kind == OVID_CHOICE_SPAN &&
+           shrinker->tree[index].children == 1)
+        index++;
+    return index;
+}
+
 struct ovid_choice *ovid_draft(struct ovid_shrinker *shrinker)
 {
     ovid_record_copy(&shrinker->draft, shrinker->best);

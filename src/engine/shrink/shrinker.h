@@ -78,6 +78,9 @@ static inline bool ovid_points_into(const struct ovid_choice *choice, int64_t le
 /* The index of a choice's child; one past the last child is the choice's end. */
 size_t ovid_child(const struct ovid_shrinker *shrinker, size_t index, int64_t position);
 
+/* What the spans that start at `index` hold, as long as each holds one thing. */
+size_t ovid_unwrap(const struct ovid_shrinker *shrinker, size_t index);
+
 /* A pass works at one choice of the best record. */
 typedef void ovid_pass(struct ovid_shrinker *shrinker, size_t index);
 
@@ -85,6 +88,6 @@ ovid_pass ovid_thin_list, ovid_delete_elements, ovid_delete_with_company, ovid_d
 ovid_pass ovid_prune_tree, ovid_try_branches, ovid_lift_descendants, ovid_join_lists;
 ovid_pass ovid_sort_list, ovid_swap_siblings;
 ovid_pass ovid_lower_number, ovid_lower_cluster, ovid_lower_pairs, ovid_exchange_values;
-ovid_pass ovid_scan_number_range;
+ovid_pass ovid_zero_number, ovid_translate_numbers, ovid_scan_number_range, ovid_lower_length;
 
 #endif

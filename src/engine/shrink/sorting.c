@@ -94,21 +94,13 @@ void ovid_sort_list(struct ovid_shrinker *shrinker, size_t index)
         sort_run(shrinker, index, 0, shrinker->tree[index].children);
 }
 
-/* What a subtree draws, whatever spans it is wrapped in. */
-static enum ovid_choice_kind content(const struct ovid_shrinker *shrinker, size_t index)
-{
-    while (shrinker->best->choices[index].kind == OVID_CHOICE_SPAN &&
-           shrinker->tree[index].children)
-        index++;
-    return shrinker->best->choices[index].kind;
-}
-
 void ovid_swap_siblings(struct ovid_shrinker *shrinker, size_t index)
 {
+    const struct ovid_choice *choices = shrinker->best->choices;
     size_t next = shrinker->tree[index].end;
 
     if (next < shrinker->best->count &&
         shrinker->tree[next].parent == shrinker->tree[index].parent &&
-        content(shrinker, next) == content(shrinker, index))
+        choices[ovid_unwrap(shrinker, next)].kind == choices[ovid_unwrap(shrinker, index)].kind)
         try_sorting(shrinker, index, 2);
 }

@@ -103,12 +103,50 @@ static bool try_branch(struct ovid_shrinker *shrinker, size_t index, int64_t bra
     return ovid_offer(shrinker);
 }
 
+/* Whether the subtree holds nothing but what an empty script gives. */
+static bool is_plain(const struct ovid_shrinker *shrinker, size_t index)
+{
+    for (size_t at = index; at < shrinker->tree[index].end; at++) {
+        const struct ovid_choice *choice = &shrinker->best->choices[at];
+        bool counts = choice->kind == OVID_CHOICE_BRANCH || choice->kind == OVID_CHOICE_LIST;
+        if (counts ? choice->value.i > choice->low.i : ovid_can_lower(shrinker, at))
+            return false;
+    }
+    return true;
+}
+
+/* The outermost of the spans that hold this choice and nothing else, or the choice itself. */
+static size_t wrapper(const struct ovid_shrinker *shrinker, size_t index)
+{
+    while (index && shrinker->tree[index].parent == index - 1 &&
+           shrinker->tree[index - 1].children == 1 &&
+           shrinker->best->choices[index - 1].kind == OVID_CHOICE_SPAN)
+        index--;
+    return index;
+}
+
+/* A replay fills an empty span with the simplest choices. Numbers and lists have passes for that.
+ */
+static bool try_emptying(struct ovid_shrinker *shrinker, size_t index)
+{
+    size_t core = ovid_unwrap(shrinker, index);
+    enum ovid_choice_kind kind = shrinker->best->choices[core].kind;
+
+    if ((kind != OVID_CHOICE_BRANCH && kind != OVID_CHOICE_SPAN) ||
+        wrapper(shrinker, index) != index || is_plain(shrinker, index))
+        return false;
+    /* No branch matches a span, so that leaves it to the spec to pick one that ends. */
+    ovid_draft(shrinker)[index].kind = OVID_CHOICE_SPAN;
+    remove_range(&shrinker->draft, index + 1, shrinker->tree[index].end);
+    return ovid_offer(shrinker);
+}
+
 void ovid_prune_tree(struct ovid_shrinker *shrinker, size_t index)
 {
+    if (try_emptying(shrinker, index))
+        return;
     while (index < shrinker->best->count && lift(shrinker, index, true))
         continue;
-    if (index < shrinker->best->count && shrinker->best->choices[index].kind == OVID_CHOICE_BRANCH)
-        try_branch(shrinker, index, 0, false);
 }
 
 void ovid_lift_descendants(struct ovid_shrinker *shrinker, size_t index)
@@ -121,10 +159,12 @@ void ovid_try_branches(struct ovid_shrinker *shrinker, size_t index)
 {
     struct ovid_choice root = shrinker->best->choices[index];
 
-    for (int64_t branch = 0;
-         root.kind == OVID_CHOICE_BRANCH && branch <= root.high.i && !shrinker->out_of_time;
-         branch++)
-        if (try_branch(shrinker, index, branch, false) || try_branch(shrinker, index, branch, true))
+    if (root.kind != OVID_CHOICE_BRANCH)
+        return;
+    int64_t last = shrinker->tree[index].end - index > 2 ? root.high.i : root.value.i;
+    for (int64_t branch = 0; branch <= last && !shrinker->out_of_time; branch++)
+        if (branch != root.value.i && (try_branch(shrinker, index, branch, true) ||
+                                       try_branch(shrinker, index, branch, false)))
             return;
 }
 
@@ -134,10 +174,13 @@ void ovid_join_lists(struct ovid_shrinker *shrinker, size_t index)
     const struct ovid_record *best = shrinker->best;
 
     while (index < best->count && best->choices[index].kind == OVID_CHOICE_LIST) {
-        size_t end = shrinker->tree[index].end, next = end;
-        while (next < best->count && best->choices[next].kind == OVID_CHOICE_SPAN)
-            next++;
-        if (next == best->count || !are_akin(&best->choices[next], &best->choices[index]) ||
+        size_t end = shrinker->tree[index].end,
+               outer = shrinker->tree[wrapper(shrinker, index)].parent;
+        if (outer == OVID_NO_PARENT || best->choices[outer].kind != OVID_CHOICE_LIST ||
+            end == shrinker->tree[outer].end)
+            return;
+        size_t next = ovid_unwrap(shrinker, end);
+        if (!are_akin(&best->choices[next], &best->choices[index]) ||
             best->choices[next].depth != best->choices[index].depth)
             return;
         ovid_draft(shrinker);
