@@ -4,13 +4,16 @@ FLAGS = -O2 -Wall -Wextra -Werror -ffp-contract=off -D_GNU_SOURCE
 # Everyone calls the same compiled subject, so nobody's compiler can inline it.
 SUBJECT = -L$(OUT) -lsubject '-Wl,-rpath,$$ORIGIN'
 
-all: $(addprefix $(OUT)/,meter empty sin qsort sort pipe rapidcheck)
+all: $(addprefix $(OUT)/,meter empty sin qsort sort pipe rapidcheck library)
 
 $(OUT)/libsubject.so: bench/subjects/subject.c bench/subjects/subject.h
 	$(CC) $(FLAGS) -shared -fPIC $< -o $@
 
 $(OUT)/meter: bench/meter.c
 	$(CC) $(FLAGS) $< -o $@
+
+$(OUT)/library: bench/library.c include/ovid.h $(OUT)/libsubject.so
+	$(CC) $(FLAGS) -Iinclude $< $(SUBJECT) -Lbuild -lovid '-Wl,-rpath,$$ORIGIN/..' -lm -o $@
 
 $(OUT)/empty: bench/bare/empty.c
 	$(CC) $(FLAGS) $< -o $@

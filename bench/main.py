@@ -22,6 +22,7 @@ PARTS = {
         speed.python,
         speed.worker,
         service.url,
+        speed.library,
         speed.large,
         shrinkers.shrinking,
     )

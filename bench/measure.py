@@ -64,13 +64,19 @@ def check_work(output: str, groups: int) -> None:
         raise SystemExit(f"Ovid did not make two runs for each of {groups} groups: {relation}")
 
 
-def ovid(spec: Path, jobs: int = 1) -> Callable[[int], Cost]:
+def checked(command: Callable[[int], Sequence[object]]) -> Callable[[int], Cost]:
+    """A command that prints Ovid's JSON, which must show all the work that was asked for."""
+
     def work(groups: int) -> Cost:
-        cost, output = meter(ovid_run(spec, groups, jobs))
+        cost, output = meter(command(groups))
         check_work(output, groups)
         return cost
 
     return work
+
+
+def ovid(spec: Path, jobs: int = 1) -> Callable[[int], Cost]:
+    return checked(lambda groups: ovid_run(spec, groups, jobs))
 
 
 class Stopwatch:

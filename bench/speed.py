@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-from bench.measure import BENCH, BUILT, Contestant, Cost, Options, ovid, program, race
+from bench.measure import BENCH, BUILT, Contestant, Cost, Options, checked, ovid, program, race
 from bench.table import Row, Target
 
 
@@ -56,6 +56,16 @@ def python(options: Options) -> Iterator[Row]:
 def worker(options: Options) -> Iterator[Row]:
     yield from race("worker, scalar", options, ours("worker_scalar"), pipe(0, Target(0.7)))
     yield from race("worker, list", options, ours("worker_list"), pipe(50, Target(0.7)))
+
+
+def library(options: Options) -> Iterator[Row]:
+    def against_function(job: str, spec: str) -> Iterator[Row]:
+        callback = checked(lambda groups: [BUILT / "library", job, BENCH / "specs" / spec, groups])
+        function = Contestant("Ovid, function", ours(job).work, Target(1))
+        return race(f"library, {job}", options, Contestant("Ovid, callback", callback), function)
+
+    yield from against_function("sin", "mirror.mr")
+    yield from against_function("qsort", "list.mr")
 
 
 def large(options: Options) -> Iterator[Row]:
