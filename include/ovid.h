@@ -70,6 +70,7 @@ void ovid_test_set_groups(ovid_test *test, uint64_t groups);
 void ovid_test_set_first(ovid_test *test, uint64_t group);
 void ovid_test_set_time(ovid_test *test, double seconds);
 void ovid_test_set_shrink_time(ovid_test *test, double seconds);
+void ovid_test_set_shrink_pins(ovid_test *test, bool shrink);
 void ovid_test_set_jobs(ovid_test *test, unsigned jobs);
 
 /* Adds a relation to the only ones that are checked. */

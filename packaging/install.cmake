@@ -31,7 +31,7 @@ install(DIRECTORY ${here}/vscode DESTINATION ${data}/ovid)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS
-        PATTERN .ovid EXCLUDE PATTERN __pycache__ EXCLUDE)
+        PATTERN .* EXCLUDE PATTERN __pycache__ EXCLUDE)
 # The notices of the code that is linked in, from the very packages that it came from.
 foreach(name libffi libjson-c libpcre2 libstb)
     install(FILES /usr/share/doc/${name}-dev/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices

@@ -104,6 +104,11 @@ void ovid_test_set_shrink_time(ovid_test *test, double seconds)
     test->campaign.settings.shrink_time = seconds;
 }
 
+void ovid_test_set_shrink_pins(ovid_test *test, bool shrink)
+{
+    test->campaign.settings.shrink_pins = shrink;
+}
+
 void ovid_test_set_jobs(ovid_test *test, unsigned jobs)
 {
     test->campaign.settings.jobs = jobs;

@@ -60,6 +60,10 @@ static void settings_choose_what_is_checked(void)
     CHECK(verdict_of(test) == OVID_VERDICT_PASS);
     CHECK(ovid_test_only(test, "never", NULL) && verdict_of(test) == OVID_VERDICT_INCONCLUSIVE);
     CHECK(ovid_test_pin(test, "x", "70", NULL) && verdict_of(test) == OVID_VERDICT_FAIL);
+    ovid_test_set_shrink_pins(test, true);
+    ovid_report *report = run(test);
+    CHECK(is_int(ovid_finding_input(ovid_report_finding(report, 0), 0, "x"), 50));
+    ovid_report_free(report);
     ovid_test_set_time(test, NAN);
     CHECK(!ovid_test_run(test, NULL));
     ovid_test_free(test);
