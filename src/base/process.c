@@ -4,8 +4,8 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -18,7 +18,7 @@
 #include "base/files.h"
 
 enum { INPUT, OUTPUT, ERRORS, EXIT, WATCHED };
-enum { READ_SIZE = 65536 };
+enum { READ_SIZE = 65536, LAUNCH_STACK = 32768 };
 
 static bool is_program(const char *path)
 {
@@ -52,30 +52,41 @@ const char *ovid_find_program(struct ovid_arena *arena, const char *name, const 
     return NULL;
 }
 
+struct launch {
+    const struct ovid_program *program;
+    const int *streams;
+    int count, cause;
+};
+
+/* Shares our memory, while we wait, until it has become the program. */
+static int become_program(void *context)
+{
+    struct launch *launch = context;
+    const struct ovid_program *program = launch->program;
+    bool ready = setpgid(0, 0) == 0 && signal(SIGPIPE, SIG_DFL) != SIG_ERR;
+
+    for (int i = 0; ready && i < launch->count; i++)
+        ready = (launch->streams[i] == i ? fcntl(i, F_SETFD, 0) : dup2(launch->streams[i], i)) >= 0;
+    if (ready && (!program->folder || chdir(program->folder) == 0))
+        execve(program->path, program->argv, program->env ? program->env : environ);
+    launch->cause = errno;
+    return 1;
+}
+
+/* posix_spawn adds a hundred system calls to disarm signal handlers, a twentieth of a quick
+ * command's cost. A confined child has reset them already. */
 pid_t ovid_spawn(const struct ovid_program *program, const int *streams, int count)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    sigset_t defaults;
-    pid_t pid;
+    struct launch launch = {program, streams, count, 0};
+    _Alignas(16) char stack[LAUNCH_STACK];
+    pid_t pid =
+        clone(become_program, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &launch);
 
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < count; i++)
-        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    if (program->folder)
-        posix_spawn_file_actions_addchdir_np(&actions, program->folder);
-    sigemptyset(&defaults);
-    sigaddset(&defaults, SIGPIPE);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &defaults);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-
-    int cause = posix_spawn(&pid, program->path, &actions, &attributes, program->argv,
-                            program->env ? program->env : environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    errno = cause;
-    return cause ? -1 : pid;
+    if (pid < 0 || !launch.cause)
+        return pid;
+    waitpid(pid, NULL, 0);
+    errno = launch.cause;
+    return -1;
 }
 
 static void stop_watching(struct pollfd *watched)
@@ -137,6 +148,8 @@ static enum ovid_ending follow(pid_t pid, struct ovid_process *process, struct p
 {
     double deadline = ovid_now() + process->timeout;
 
+    if (process->unattended > 0)
+        poll(&watched[EXIT], 1, ovid_milliseconds(fmin(process->unattended, process->timeout)));
     while (watched[OUTPUT].fd >= 0 || watched[ERRORS].fd >= 0 || watched[EXIT].fd >= 0) {
         double left = deadline - ovid_now();
         int ready = poll(watched, WATCHED, ovid_milliseconds(left));

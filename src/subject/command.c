@@ -12,7 +12,8 @@
 #include "base/process.h"
 #include "subject/keys.h"
 
-enum { DEFAULT_OUTPUT_LIMIT = 64 << 20 };
+enum { DEFAULT_OUTPUT_LIMIT = 64 << 20, FITS_A_PIPE = 32 << 10 };
+#define QUICK_RUN 0.005
 
 struct command {
     struct ovid_subject subject;
@@ -225,6 +226,11 @@ static struct ovid_value execute(struct command *command, struct ovid_keys *keys
         return ovid_unset();
     process->input = input.text;
     process->input_size = input.size;
+    /* The last run's output is the best guess at this one's. */
+    process->unattended =
+        process->out.size + process->err.size < FITS_A_PIPE && !command->subject.spec->measures
+            ? QUICK_RUN
+            : 0;
 
     /* A new process starts its peak from ours, so that must be no higher than it need be. */
     if (command->subject.spec->measures >> OVID_PEAK_MEMORY & 1) {
