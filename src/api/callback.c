@@ -7,26 +7,30 @@ struct callback {
     struct ovid_callbacks callbacks;
     struct ovid_host host;
     struct ovid_inside inside;
-    bool *needs_output;
+    ovid_call call;
 };
 
 static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach,
                     struct ovid_error *err OVID_UNUSED)
 {
     const struct ovid_spec *spec = subject->spec;
-    bool *needs_output = OVID_NEW(&subject->arena, bool, spec->let_end);
+    ovid_call *call = &((struct callback *)subject)->call;
     struct ovid_reach own;
 
+    call->input_names =
+        OVID_NEW(&subject->arena, const char *, spec->input_end - OVID_FIRST_INPUT + 1);
+    for (uint32_t slot = OVID_FIRST_INPUT; slot < spec->input_end; slot++) {
+        call->input_names[slot - OVID_FIRST_INPUT] = spec->names[slot].name;
+        ovid_reach_name(reach, slot);
+    }
+    call->needs_output = OVID_NEW(&subject->arena, bool, spec->let_end);
     ovid_reach_init(&own, spec);
-    for (uint32_t slot = OVID_SEED; slot < spec->let_end; slot++) {
+    for (uint32_t slot = spec->input_end; slot < spec->let_end; slot++) {
         ovid_reach_clear(&own);
         ovid_reach_name(&own, slot);
-        needs_output[slot] = ovid_reach_outputs(&own);
-        if (slot >= OVID_FIRST_INPUT && slot < spec->input_end)
-            ovid_reach_name(reach, slot);
+        call->needs_output[slot] = ovid_reach_outputs(&own);
     }
     ovid_reach_free(&own);
-    ((struct callback *)subject)->needs_output = needs_output;
     return true;
 }
 
@@ -34,13 +38,13 @@ static bool start(struct ovid_subject *subject, struct ovid_error *err)
 {
     struct callback *callback = (struct callback *)subject;
     const struct ovid_callbacks *callbacks = &callback->callbacks;
-const struct ovid_host *host = &callback->host;
+    const struct ovid_host *host = &callback->host;
 
     if (!ovid_inside_start(&callback->inside, err))
         return false;
     ovid_inside_begin_set_up(subject);
     uselocale(host->locale);
- fesetmode(&host->mode);
+    fesetmode(&host->mode);
     bool ready = !callbacks->setup || callbacks->setup(callbacks->context);
     ovid_inside_set_up(&callback->inside, subject, NULL);
     return ready || ovid_fail(err, "the set-up callback returned false");
@@ -57,24 +61,28 @@ OVID_COLD static struct ovid_value no_output(ovid_call *call)
 {
     if (call->fault.kind != OVID_NO_FAULT) {
         call->ev->fault = call->fault;
+        call->fault.kind = OVID_NO_FAULT;
         return ovid_unset();
     }
     ovid_raise(call->ev, OVID_REJECTED, "the callback returned NULL");
-    return ovid_advise(call->ev, "return ovid_make_none(call) for no output, or say what went wrong "
-                                 "with ovid_call_fail");
+    return ovid_advise(call->ev,
+                       "return ovid_make_none(call) for no output, or say what went wrong "
+                       "with ovid_call_fail");
 }
 
 static void submit(struct ovid_runner *runner, struct ovid_evaluator *ev, struct ovid_run *run)
 {
     struct callback *callback = (struct callback *)runner;
-    ovid_call call = {.ev = ev, .run = run, .needs_output = callback->needs_output};
+    ovid_call *call = &callback->call;
 
+    call->ev = ev;
+    call->run = run;
     if (!ovid_inside_enter(&callback->inside, &callback->subject, ev, run)) {
         ovid_run_fail(ev, run);
         return;
     }
-    const ovid_value *made = callback->callbacks.run(&call, callback->callbacks.context);
-    struct ovid_value out = made && call.fault.kind == OVID_NO_FAULT ? *made : no_output(&call);
+    const ovid_value *made = callback->callbacks.run(call, callback->callbacks.context);
+    struct ovid_value out = made && call->fault.kind == OVID_NO_FAULT ? *made : no_output(call);
     ovid_run_end(ev, run, ovid_inside_leave(&callback->inside, &callback->subject, ev, run, out));
 }
 

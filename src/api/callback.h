@@ -16,7 +16,9 @@ struct ovid_callbacks {
 struct ovid_api_call {
     struct ovid_evaluator *ev;
     struct ovid_run *run;
-    const bool *needs_output; /* by slot: such a `let` has no value until the run has ended */
+    const char **input_names; /* ends in NULL */
+    bool *needs_output;       /* by slot: such a `let` has no value until the run has ended */
+    uint32_t wanted;          /* the slot of the `let` that is being evaluated */
     struct ovid_fault fault;  /* the first, which decides the run */
 };
 

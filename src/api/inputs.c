@@ -18,46 +18,51 @@ OVID_COLD static void *unknown(ovid_call *call, const char *name)
     return ovid_call_stop(call);
 }
 
-struct computation {
-    ovid_call *call;
-    uint32_t slot;
-};
-
-static bool compute(const struct ovid_host *host OVID_UNUSED, void *context)
+static bool evaluate(const struct ovid_host *host OVID_UNUSED, void *context)
 {
-    const struct computation *wanted = context;
-    struct ovid_evaluator *ev = wanted->call->ev;
+    ovid_call *call = context;
 
-    if (wanted->call->needs_output[wanted->slot])
+    return ovid_is_set(ovid_run_value(call->ev, call->run, call->wanted));
+}
+
+static bool compute(ovid_call *call, uint32_t slot)
+{
+    struct ovid_evaluator *ev = call->ev;
+
+    call->wanted = slot;
+    if (call->needs_output[slot])
         ovid_raise(ev, OVID_BROKEN, "the callback reads `%s`, which needs the run's output",
-                   ev->spec->names[wanted->slot].name);
-    else if (ovid_is_set(ovid_run_value(ev, wanted->call->run, wanted->slot)))
+                   ev->spec->names[slot].name);
+    else if (ovid_as_guest(evaluate, call))
         return true;
     else if (ev->fault.kind == OVID_OVERFLOW)
         ovid_discard(ev, OVID_BY_OVERFLOW);
-    return ovid_call_stop(wanted->call);
+    return ovid_call_stop(call);
 }
 
-/* Names are few and short, so this beats both hashing and strcmp. */
-static bool is_named(const char *known, const char *name)
-{
-    while (*known && *known == *name)
-        known++, name++;
-    return *known == *name;
-}
-
-static const ovid_value *find(ovid_call *call, const char *name)
+static __attribute__((noinline)) const ovid_value *find_slowly(ovid_call *call, const char *name)
 {
     const struct ovid_spec *spec = call->ev->spec;
     uint32_t slot = OVID_SEED;
 
-    while (slot < spec->let_end && !is_named(spec->names[slot].name, name))
+    while (slot < spec->let_end && strcmp(spec->names[slot].name, name) != 0)
         slot++;
     if (slot == spec->let_end)
         return unknown(call, name);
     const ovid_value *value = &call->run->values[slot];
-    return ovid_is_set(*value) || ovid_as_guest(compute, &(struct computation){call, slot}) ? value
-                                                                                            : NULL;
+    return ovid_is_set(*value) || compute(call, slot) ? value : NULL;
+}
+
+/* Inputs are few and their names short, so a scan beats both hashing and calls to strcmp. */
+static inline const ovid_value *find(ovid_call *call, const char *name)
+{
+    const ovid_value *value = &call->run->values[OVID_FIRST_INPUT];
+
+    for (const char *const *known = call->input_names; *known; known++, value++)
+        for (size_t i = 0; (*known)[i] == name[i]; i++)
+            if (!name[i])
+                return value;
+    return find_slowly(call, name);
 }
 
 OVID_COLD static void *mismatch(ovid_call *call, const char *name, const char *wanted,
