@@ -16,11 +16,13 @@ static void add_parts(struct ovid_evaluator *ev, struct ovid_bulk *whole,
 /* Large containers are remembered, so that wrapping one again and again does not walk it again. */
 static struct ovid_bulk measure(struct ovid_evaluator *ev, struct ovid_value container)
 {
-    size_t cell = ev->bulks ? ovid_mix(container.u) % REMEMBERED : 0;
+    const struct ovid_bulk *known =
+        ev->bulks ? &ev->bulks[ovid_mix(container.u) % REMEMBERED] : NULL;
     struct ovid_bulk bulk = {container, 0, 1};
 
-    if (ev->bulks && memcmp(&ev->bulks[cell].container, &container, sizeof container) == 0)
-        return ev->bulks[cell];
+    if (known && container.size && known->container.u == container.u &&
+        known->container.size == container.size)
+        return *known;
     if (container.type == OVID_DICT)
         add_parts(ev, &bulk, container.dict->keys, container.size);
     add_parts(ev, &bulk, container.type == OVID_DICT ? container.dict->values : container.items,

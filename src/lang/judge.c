@@ -38,7 +38,7 @@ static bool compare_order(struct ovid_evaluator *ev, enum ovid_comparison compar
         ev->saw_nan = true;
         result->margin = -INFINITY;
     } else if (ovid_is_number(a)) {
-        result->margin = wanted * ovid_difference(a, b) + 0.0;
+        result->margin = (int)wanted * ovid_difference(a, b) + 0.0;
     }
     return true;
 }
@@ -156,7 +156,7 @@ static enum ovid_progress combine(struct combination *combination,
 static enum ovid_progress judge_part(struct ovid_evaluator *ev, const struct ovid_node *node,
                                      void *combination)
 {
-    struct ovid_judgement part;
+    struct ovid_judgement part = {0};
 
     return ovid_judge(ev, node, &part) ? combine(combination, &part) : OVID_FAULT;
 }
@@ -183,7 +183,7 @@ struct ovid_value ovid_quantify(struct ovid_evaluator *ev,
                                 const struct ovid_value *args OVID_UNUSED,
                                 const struct ovid_node *call)
 {
-    struct ovid_judgement judgement;
+    struct ovid_judgement judgement = {0};
 
     return judge_quantifier(ev, call, &judgement) ? ovid_bool(judgement.holds) : ovid_unset();
 }

@@ -36,12 +36,13 @@ NUMERALS = [
     "007",
 ]
 
-# <i> int, <n> small int, <f> float, <x> either, <b> bool, <s> text, <L> list of ints, <F> of floats,
-# <S> of text, <d> dict, <a> anything, <#> a numeral, <:> a format, <%> a conversion.
+# <i> int, <n> small int, <f> float, <x> either, <b> bool, <s> text, <L> list of ints, <F> of
+# floats, <S> of text, <d> dict, <a> anything, <#> a numeral, <:> a format, <%> a conversion.
 RULES = {
     "i": """<i> + <i> ; <i> - <i> ; <i> * <i> ; <i> // <i> ; <i> % <i> ; <i> ** <n> ; -<i> ; ~<i>
         +<b> ; <i> << <n> ; <i> >> <n> ; <i> & <i> ; <i> | <i> ; <i> ^ <i> ; <b> + <b> ; abs(<i>)
-        len(<s>) ; len(<L>) ; len(<d>) ; int(<x>) ; int(<#>) ; int(<#>, 16) ; int(<#>, 0) ; round(<x>)
+        len(<s>) ; len(<L>) ; len(<d>) ; int(<x>) ; int(<#>) ; int(<#>, 16) ; int(<#>, 0)
+        round(<x>)
         round(<i>, <n>) ; floor(<x>) ; ceil(<x>) ; trunc(<x>) ; sum(<L>) ; sum(<L>, <i>) ; min(<L>)
         max(<i>, <i>, <i>) ; max(<L>, key=abs) ; min(<L>, default=<i>) ; <L>[<n>] ; <d>[<s>]
         <d>.get(<s>, <i>) ; ord(<s>) ; <s>.count(<s>) ; <s>.find(<s>) ; <s>.find(<s>, <n>, <n>)
@@ -53,13 +54,17 @@ RULES = {
     "f": """<x> + <f> ; <f> - <x> ; <f> * <x> ; <x> / <x> ; <i> / <i> ; <f> // <x> ; <x> % <f>
         <f> ** <n> ; <x> ** <f> ; -<f> ; abs(<f>) ; float(<i>) ; float(<#>) ; float(str(<f>))
         round(<f>, <n>) ; sum(<F>) ; fsum(<F>) ; max(<F>) ; min(<x>, <x>) ; sqrt(<x>) ; sin(<x>)
-        cos(<x>) ; tan(<x>) ; exp(<x>) ; log(<x>) ; log(<x>, <x>) ; log2(<x>) ; log10(<x>) ; erf(<x>)
-        log1p(<x>) ; expm1(<x>) ; atan2(<x>, <x>) ; tanh(<x>) ; asin(<x>) ; fmod(<x>, <x>) ; ulp(<x>)
+        cos(<x>) ; tan(<x>) ; exp(<x>) ; log(<x>) ; log(<x>, <x>) ; log2(<x>) ; log10(<x>)
+        erf(<x>)
+        log1p(<x>) ; expm1(<x>) ; atan2(<x>, <x>) ; tanh(<x>) ; asin(<x>) ; fmod(<x>, <x>)
+        ulp(<x>)
         copysign(<x>, <x>) ; remainder(<x>, <x>) ; degrees(<x>) ; radians(<x>) ; ldexp(<x>, <n>)
         nextafter(<x>, <x>) ; fabs(<x>) ; pi * e ; tau ; 2 ** -<n> ** 2 ; median(<F>) ; <F>[<n>]""",
     "b": """<x> < <x> ; <x> <= <x> ; <x> == <x> ; <x> != <x> ; <x> > <x> >= <x> ; <n> < <n> == <n>
-        <s> < <s> ; <L> <= <L> ; <S> > <S> ; <a> == <a> ; <a> != <a> ; <d> == <d> ; not <a> ; bool(<a>)
-        <s> in <s> ; <x> in <L> ; <s> not in <d> ; <a> is None ; <a> is not None ; <b> & <b> ; any(<L>)
+        <s> < <s> ; <L> <= <L> ; <S> > <S> ; <a> == <a> ; <a> != <a> ; <d> == <d> ; not <a>
+        bool(<a>)
+        <s> in <s> ; <x> in <L> ; <s> not in <d> ; <a> is None ; <a> is not None ; <b> & <b>
+        any(<L>)
         <b> ^ <b> ; <b> and <b> or not <b> ; all(v > <n> for v in <L>) ; any(v == <s> for v in <S>)
         <s>.startswith(<s>) ; <s>.endswith(<s>, <n>) ; <s>.isdigit() ; <s>.isalpha() ; <s>.isspace()
         <s>.isalnum() ; isnan(<x>) ; isinf(<x>) ; isfinite(<x>) ; isclose(<x>, <x>, abs_tol=0.5)
@@ -74,12 +79,15 @@ RULES = {
         (lambda v: f"{{{v!r:>9}}} {v} {v = }")(<a>) ; (lambda v, w: f"{v:{w}.{w}f}")(<x>, <n>)
         "<%>" % <x> ; "<%>%%" % <s> ; r"\\d\\"" "b" ; <s> or <s>""",
     "L": """[<i>, <i>, <i>] ; [*<L>, <i>] ; <L> + <L> ; <L> * <n> ; <L>[<n>:<n>] ; <L>[<n>::<n>]
-        <L>[:<i>:<i>] ; sorted(<L>) ; sorted(<L>, key=lambda v: v % 3, reverse=not <b>) ; reversed(<L>)
-        range(<n>) ; range(<n>, <n>, <n>) ; [v + <i> for v in <L>] ; [v for v in <L> if v % 2 if <b>]
+        <L>[:<i>:<i>] ; sorted(<L>) ; sorted(<L>, key=lambda v: v % 3, reverse=not <b>)
+        reversed(<L>)
+        range(<n>) ; range(<n>, <n>, <n>) ; [v + <i> for v in <L>]
+        [v for v in <L> if v % 2 if <b>]
         [v * w for v in <L> for w in range(v % 3)] ; [k * v for k, v in enumerate(<L>, <n>)]
         <d>.values() ; map(abs, <L>) ; filter(lambda v: v > <n>, <L>) ; divmod(<i>, <i>)
         sum([<L>, <L>], []) ; [ord(c) for c in <s>] ; (<i>, <i>) ; list(<s>.encode())""",
-    "F": "[<f>, <f>, <f>] ; [v / 3 for v in <L>] ; <F> + <F> ; modf(<x>) ; frexp(<x>) ; divmod(<f>, <x>)",
+    "F": """[<f>, <f>, <f>] ; [v / 3 for v in <L>] ; <F> + <F> ; modf(<x>) ; frexp(<x>)
+        divmod(<f>, <x>)""",
     "S": """<s>.split() ; <s>.split(<s>) ; <s>.split(<s>, <n>) ; <s>.split(None, <n>) ; list(<s>)
         <s>.splitlines() ; <s>.splitlines(True) ; <s>.partition(<s>) ; sorted(<S>) ; sorted(<d>)
         <d>.keys() ; reversed(<s>) ; [str(v) for v in <F>] ; [<s>, <s>] ; map(str, <L>)""",

@@ -172,6 +172,8 @@ static double leaning_float(struct ovid_chooser *chooser, enum way way, uint64_t
     }
     switch (way) {
     case EDGE:
+        if ((dice & 15) < 2)
+            return dice & 1 ? nextafter(low, high) : nextafter(high, low);
         return (double[]){low,
                           high,
                           low,
@@ -182,12 +184,10 @@ static double leaning_float(struct ovid_chooser *chooser, enum way way, uint64_t
                           sign * 0.0,
                           sign,
                           sign,
-                          nextafter(low, high),
-                          nextafter(high, low),
                           sign * DBL_MIN,
                           sign * DBL_TRUE_MIN,
                           sign * DBL_EPSILON,
-                          low / 2 + high / 2}[dice & 15];
+                          low / 2 + high / 2}[(dice & 15) - 2];
     case SMALL: return round_float(chooser, bits, low, high);
     case MAGNITUDE:
         return sign * magnitude(&stream->random, least, most,
