@@ -159,6 +159,8 @@ static bool delete_runs(struct ovid_shrinker *shrinker, size_t index, int64_t si
         const struct ovid_choice *list = &shrinker->best->choices[index];
         struct cut cut = {index, length_at(shrinker, index), OVID_MAX(end - size, 0),
                           OVID_MIN(size, end)};
+        if (shrinker->tree[ovid_child(shrinker, index, cut.from)].repeats && size < 3)
+            continue;
         if (!is_fixed(list)) {
             if (cut.length - cut.count >= list->low.i)
                 try_cut(shrinker, &cut, company);

@@ -6,7 +6,13 @@
 #include "engine/shrink/move.h"
 #include "value/number.h"
 
-enum { EXACT_DIGITS = 15, SCANNED_TENTHS = 15, SCANNED_WHOLES = 10 };
+enum {
+    EXACT_DIGITS = 15,
+    SCANNED_TENTHS = 15,
+    SCANNED_WHOLES = 10,
+    REDRAWS = 32,
+    REDRAWN_WHOLES = 3
+};
 
 static bool is_whole(double number)
 {
@@ -119,4 +125,37 @@ void ovid_scan_float(struct ovid_move *move)
     for (int tenths = 1; tenths <= SCANNED_TENTHS; tenths++)
         if (try_decimal(move, tenths, -1))
             return;
+}
+
+static bool can_lower_float(const struct ovid_shrinker *shrinker, size_t index)
+{
+    return shrinker->best->choices[index].kind == OVID_CHOICE_FLOAT &&
+           ovid_can_lower(shrinker, index);
+}
+
+/* An error of rounding may hang on several floats, none of which can change alone, and yet be
+ * common. So all take small values at once: whole ones stay whole, and the others become tenths. */
+void ovid_redraw_floats(struct ovid_shrinker *shrinker, size_t index)
+{
+    const struct ovid_record *best = shrinker->best;
+    struct ovid_random random = {0};
+    size_t floats = 0;
+
+    if (!can_lower_float(shrinker, index) || is_whole(best->choices[index].value.f))
+        return;
+    for (size_t at = 0; at < best->count; at++)
+        floats += can_lower_float(shrinker, at);
+    for (int turn = 0; floats > 1 && turn < REDRAWS; turn++) {
+        struct ovid_choice *choices = ovid_draft(shrinker);
+        for (size_t at = 0; at < best->count; at++) {
+            if (!can_lower_float(shrinker, at))
+                continue;
+            double *number = &choices[at].value.f,
+                   size = is_whole(*number) ? 1 + (double)ovid_random_below(&random, REDRAWN_WHOLES)
+                                            : (1 + (double)ovid_random_below(&random, 9)) / 10;
+            *number = copysign(fmin(size, is_whole(*number) ? fabs(*number) : 1), *number);
+        }
+        if (ovid_offer(shrinker))
+            return;
+    }
 }

@@ -57,6 +57,23 @@ static void shift(const struct ovid_move *move, struct ovid_value value, struct 
                                     : OVID_MIN(OVID_MAX(moved, low), high));
 }
 
+static void move_partner(const struct ovid_move *move, struct ovid_value value,
+                         struct ovid_choice *partner)
+{
+    if (partner->kind != move->choice.kind)
+        return;
+    if (move->tie != OVID_RATIO) {
+        shift(move, value, partner, move->tie == OVID_SUM ? -1 : 1);
+        return;
+    }
+    double scaled =
+        ovid_as_double(partner->value) / ovid_as_double(move->choice.value) * ovid_as_double(value);
+    if (!(fabs(scaled) < fabs(ovid_as_double(partner->value))))
+        return;
+    partner->value = partner->kind == OVID_CHOICE_FLOAT ? ovid_float(scaled)
+                                                        : ovid_integer((ovid_wide)round(scaled));
+}
+
 static void move_cluster(const struct ovid_move *move, struct ovid_value value)
 {
     struct ovid_record *draft = &move->shrinker->draft;
@@ -122,9 +139,8 @@ bool ovid_try_value(struct ovid_move *move, struct ovid_value value)
         exchange(move, value);
     else if (move->tie == OVID_TRANSLATION)
         translate(move, value);
-    else if (move->tie != OVID_NO_TIE && move->partner < shrinker->draft.count &&
-             choices[move->partner].kind == wanted.kind)
-        shift(move, value, &choices[move->partner], move->tie == OVID_SUM ? -1 : 1);
+    else if (move->tie != OVID_NO_TIE && move->partner < shrinker->draft.count)
+        move_partner(move, value, &choices[move->partner]);
     choices[move->index].value = value;
     if (!ovid_offer(shrinker))
         return false;

@@ -12,6 +12,7 @@ enum ovid_tie {
     OVID_TRANSLATION, /* all numbers with its bounds keep their distance */
     OVID_DIFFERENCE,  /* with the partner */
     OVID_SUM,
+    OVID_RATIO,
 };
 
 struct ovid_move {

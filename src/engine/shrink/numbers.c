@@ -1,7 +1,10 @@
 /* Passes that bring numbers nearer zero, alone or together with those that they are tied to. */
-#include "engine/shrink/move.h"
+#include <math.h>
 
-enum { PARTNERS = 4, EXCHANGED = 8 };
+#include "engine/shrink/move.h"
+#include "value/compare.h"
+
+enum { PARTNERS = 3, FEWEST_LEVELLED = 3, EXCHANGED = 8 };
 
 static void lower(struct ovid_move move)
 {
@@ -65,6 +68,70 @@ void ovid_lower_cluster(struct ovid_shrinker *shrinker, size_t index)
         lower(ovid_move_at(shrinker, index, OVID_CLUSTER));
 }
 
+static bool is_peer(const struct ovid_shrinker *shrinker, size_t index, size_t other)
+{
+    const struct ovid_choice *choices = shrinker->best->choices;
+
+    return ovid_same_range(&choices[index], &choices[other]) && !ovid_is_pick(shrinker, other);
+}
+
+/* Where many numbers must each pass one threshold, the least of them will do for all. */
+void ovid_level_numbers(struct ovid_shrinker *shrinker, size_t index)
+{
+    const struct ovid_record *best = shrinker->best;
+    size_t least = index, peers = 0;
+
+    if (!can_lead(shrinker, index))
+        return;
+    for (size_t at = 0; at < best->count; at++) {
+        if (!is_peer(shrinker, index, at) || !ovid_can_lower(shrinker, at))
+            continue;
+        if (at < index)
+            return;
+        peers++;
+        if (ovid_compare_choices(&best->choices[at], &best->choices[least], 1) < 0)
+            least = at;
+    }
+    if (peers < FEWEST_LEVELLED)
+        return;
+    struct ovid_choice *choices = ovid_draft(shrinker);
+    for (size_t at = index; at < best->count; at++)
+        if (is_peer(shrinker, index, at) && ovid_can_lower(shrinker, at))
+            choices[at].value = best->choices[least].value;
+    ovid_offer(shrinker);
+}
+
+/* Gives as much as fits to the last peer that has room. */
+static bool pour(struct ovid_shrinker *shrinker, size_t index)
+{
+    struct ovid_move move = ovid_move_at(shrinker, index, OVID_SUM);
+    double amount = ovid_as_double(move.choice.value) - ovid_as_double(move.origin);
+    struct ovid_value brim = amount > 0 ? move.choice.high : move.choice.low;
+
+    for (move.partner = shrinker->best->count - 1; move.partner > index; move.partner--) {
+        struct ovid_value held = shrinker->best->choices[move.partner].value;
+        if (!is_peer(shrinker, index, move.partner) || !ovid_can_lower(shrinker, move.partner) ||
+            ovid_equal(held, brim))
+            continue;
+        if (fabs(ovid_as_double(brim) - ovid_as_double(held)) >= fabs(amount))
+            return ovid_try_value(&move, move.origin);
+        return held.type == OVID_FLOAT
+                   ? ovid_try_value(&move, ovid_float(move.choice.value.f - (brim.f - held.f)))
+                   : ovid_try_whole(&move, ovid_as_wide(move.choice.value) -
+                                               (ovid_as_wide(brim) - ovid_as_wide(held)));
+    }
+    return false;
+}
+
+/* Where only a total matters, this empties all the elements that it can in linear time. */
+void ovid_pour_number(struct ovid_shrinker *shrinker, size_t index)
+{
+    while (can_lead(shrinker, index) && shrinker->best->choices[index].kind != OVID_CHOICE_INDEX &&
+           pour(shrinker, index))
+        continue;
+}
+
+/* With the next number of its kind, and the next few of its range. */
 void ovid_lower_pairs(struct ovid_shrinker *shrinker, size_t index)
 {
     const struct ovid_record *best = shrinker->best;
@@ -73,10 +140,10 @@ void ovid_lower_pairs(struct ovid_shrinker *shrinker, size_t index)
     for (size_t at = index + 1, met = 0; kind != OVID_CHOICE_INDEX && met < PARTNERS &&
                                          at < best->count && can_lead(shrinker, index);
          at++) {
-        if (best->choices[at].kind != kind)
+        if (met ? !is_peer(shrinker, index, at) : best->choices[at].kind != kind)
             continue;
         met++;
-        for (enum ovid_tie tie = OVID_DIFFERENCE; tie <= OVID_SUM && can_lead(shrinker, index);
+        for (enum ovid_tie tie = OVID_DIFFERENCE; tie <= OVID_RATIO && can_lead(shrinker, index);
              tie++) {
             struct ovid_move move = ovid_move_at(shrinker, index, tie);
             move.partner = at;

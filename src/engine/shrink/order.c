@@ -45,8 +45,24 @@ int ovid_compare_choices(const struct ovid_choice *a, const struct ovid_choice *
     return order;
 }
 
+/* Spans do not count: a draw is no larger for being made in a function. */
+static int64_t size_of(const struct ovid_record *record)
+{
+    int64_t size = 0;
+
+    for (size_t i = 0; i < record->count; i++) {
+        const struct ovid_choice *choice = &record->choices[i];
+        size += choice->kind == OVID_CHOICE_LIST ? 1 + choice->value.i
+                                                 : choice->kind != OVID_CHOICE_SPAN;
+    }
+    return size;
+}
+
 int ovid_compare_records(const struct ovid_record *a, const struct ovid_record *b)
 {
-    return a->count == b->count ? ovid_compare_choices(a->choices, b->choices, a->count)
-                                : COMPARE(a->count, b->count);
+    int64_t order = size_of(a) - size_of(b);
+
+    order =
+        order ? order : ovid_compare_choices(a->choices, b->choices, OVID_MIN(a->count, b->count));
+    return order ? COMPARE(order, 0) : COMPARE(a->count, b->count);
 }

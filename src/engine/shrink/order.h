@@ -8,7 +8,7 @@
 /* The first choice that differs decides. */
 int ovid_compare_choices(const struct ovid_choice *a, const struct ovid_choice *b, size_t count);
 
-/* Fewer choices are simpler, whatever they hold. */
+/* Fewer draws and elements are simpler, whatever they hold. */
 int ovid_compare_records(const struct ovid_record *a, const struct ovid_record *b);
 
 #endif

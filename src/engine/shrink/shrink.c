@@ -2,13 +2,16 @@
  * attempt come first, and those that seldom gain wait until the others are stuck. */
 #include "engine/shrink/shrinker.h"
 
+enum { MOST_SCANNED = 64 };
+
 static bool run_passes(struct ovid_shrinker *shrinker, ovid_pass *const *passes)
 {
     uint64_t before = shrinker->gains;
 
     for (; *passes; passes++)
         for (size_t i = 0; i < shrinker->best->count && !shrinker->out_of_time; i++)
-            (*passes)(shrinker, i);
+            if (!shrinker->tree[i].repeats)
+                (*passes)(shrinker, i);
     return shrinker->gains > before;
 }
 
@@ -33,6 +36,16 @@ static void cut_back(struct ovid_shrinker *shrinker)
     }
 }
 
+/* Scans cost dozens of attempts for each number, and nobody reads hundreds of numbers. */
+static bool has_few_numbers(const struct ovid_shrinker *shrinker)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < shrinker->best->count; i++)
+        count += ovid_can_lower(shrinker, i) && !shrinker->tree[i].repeats;
+    return count <= MOST_SCANNED;
+}
+
 struct ovid_shrunk ovid_shrink(struct ovid_trial *trial, struct ovid_record *best)
 {
     struct ovid_shrinker shrinker;
@@ -44,16 +57,16 @@ struct ovid_shrunk ovid_shrink(struct ovid_trial *trial, struct ovid_record *bes
         while (
             RUN(ovid_delete_elements, ovid_join_lists, ovid_prune_tree, ovid_delete_with_company))
             continue;
-        gained = RUN(ovid_lower_cluster, ovid_lower_number, ovid_sort_list);
+        gained = RUN(ovid_level_numbers, ovid_lower_cluster, ovid_lower_number, ovid_sort_list);
         /* These cannot wait until all else is stuck: two tied numbers can each gain a little for
          * ever. */
         if (!first || !gained)
-            gained |= RUN(ovid_try_branches, ovid_translate_numbers, ovid_lower_pairs,
-                          ovid_swap_siblings);
+            gained |= RUN(ovid_try_branches, ovid_pour_number, ovid_translate_numbers,
+                          ovid_lower_pairs, ovid_swap_siblings);
         gained = gained ||
                  RUN(ovid_lower_length, ovid_delete_neighbours, ovid_lift_descendants,
                      ovid_exchange_values) ||
-                 RUN(ovid_scan_number_range);
+                 (has_few_numbers(&shrinker) && RUN(ovid_scan_number_range, ovid_redraw_floats));
     }
     ovid_shrinker_free(&shrinker);
     return (struct ovid_shrunk){shrinker.gains > 0, shrinker.out_of_time};

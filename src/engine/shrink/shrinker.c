@@ -1,50 +1,15 @@
 #include "engine/shrink/shrinker.h"
 
-#include <stdlib.h>
-
 #include "value/compare.h"
 
 /* Only an attempt learns that time is up, so one is made after this many choices drafted in vain.
  */
 enum { MOST_IDLE_WORK = 1 << 22 };
 
-static void find_pick_origins(struct ovid_shrinker *shrinker, size_t index)
-{
-    const struct ovid_choice *choices = shrinker->best->choices;
-    size_t count = (size_t)shrinker->tree[index].children, first_free = 0;
-    bool *taken = ovid_alloc(count + 1);
-
-    for (size_t at = index + 1; at <= index + count; at++) {
-        while (taken[first_free])
-            first_free++;
-        shrinker->tree[at].origin = ovid_int((int64_t)first_free);
-        if (choices[at].value.u < count)
-            taken[choices[at].value.u] = true;
-    }
-    free(taken);
-}
-
 static void survey(struct ovid_shrinker *shrinker)
 {
-    const struct ovid_record *best = shrinker->best;
-    size_t open = OVID_NO_PARENT;
-
-    OVID_RESERVE(shrinker->tree, shrinker->tree_capacity, best->count);
-    struct ovid_site *tree = shrinker->tree;
-    for (size_t at = 0; at < best->count; open = at++) {
-        const struct ovid_choice *choice = &best->choices[at];
-        for (; open != OVID_NO_PARENT && best->choices[open].depth >= choice->depth;
-             open = tree[open].parent)
-            tree[open].end = at;
-        tree[at] = (struct ovid_site){
-            .end = best->count,
-            .parent = open,
-            .position = open == OVID_NO_PARENT ? 0 : tree[open].children++,
-            .origin = ovid_is_numeric(choice) ? ovid_choice_origin(choice) : ovid_none()};
-    }
-    for (size_t at = 0; at < best->count; at++)
-        if (best->choices[at].kind == OVID_CHOICE_PICKS)
-            find_pick_origins(shrinker, at);
+    ovid_outline_draw(&shrinker->outline, shrinker->best);
+    shrinker->tree = shrinker->outline.twigs;
 }
 
 static bool is_new(struct ovid_shrinker *shrinker, const struct ovid_record *record)
@@ -74,7 +39,7 @@ void ovid_shrinker_init(struct ovid_shrinker *shrinker, struct ovid_trial *trial
 
 void ovid_shrinker_free(struct ovid_shrinker *shrinker)
 {
-    free(shrinker->tree);
+    ovid_outline_free(&shrinker->outline);
     ovid_record_free(&shrinker->draft);
     ovid_arena_free(&shrinker->arena);
 }
@@ -85,15 +50,6 @@ bool ovid_can_lower(const struct ovid_shrinker *shrinker, size_t index)
 
     return ovid_is_numeric(choice) &&
            !ovid_alike(choice->value, shrinker->tree[index].origin, OVID_IDENTICAL);
-}
-
-size_t ovid_child(const struct ovid_shrinker *shrinker, size_t index, int64_t position)
-{
-    size_t at = index + 1;
-
-    while (position--)
-        at = shrinker->tree[at].end;
-    return at;
 }
 
 size_t ovid_unwrap(const struct ovid_shrinker *shrinker, size_t index)
@@ -125,7 +81,10 @@ bool ovid_probe(struct ovid_shrinker *shrinker)
 bool ovid_offer(struct ovid_shrinker *shrinker)
 {
     const struct ovid_record *made = shrinker->trial->made, *draft = &shrinker->draft;
-    bool promising = ovid_compare_records(draft, shrinker->best) < 0 && is_new(shrinker, draft);
+    /* A shorter draft is judged by what it makes, as its lists still hold their old lengths. */
+    bool promising =
+        (draft->count < shrinker->best->count || ovid_compare_records(draft, shrinker->best) < 0) &&
+        is_new(shrinker, draft);
 
     shrinker->attempted = false;
     if (!promising && shrinker->idle_work < MOST_IDLE_WORK)

@@ -11,23 +11,14 @@
 #define OVID_ENGINE_SHRINK_SHRINKER_H
 
 #include "engine/shrink/order.h"
+#include "engine/shrink/outline.h"
 #include "engine/shrink/shrink.h"
-
-#define OVID_NO_PARENT SIZE_MAX
-
-/* Where a choice of the best record stands in its tree. */
-struct ovid_site {
-    size_t end, parent;
-    int64_t position, children;
-    struct ovid_value
-        origin; /* a number's simplest value; a pick's is the first index still free */
-};
 
 struct ovid_shrinker {
     struct ovid_trial *trial;
     struct ovid_record *best;
-    struct ovid_site *tree;
-    size_t tree_capacity;
+    struct ovid_outline outline;  /* of the best */
+    const struct ovid_twig *tree; /* its twigs */
     struct ovid_record draft;
     struct ovid_arena arena;
     struct ovid_dict *tried; /* hashes of drafts */
@@ -50,11 +41,6 @@ bool ovid_offer(struct ovid_shrinker *shrinker);
 /* Whether the draft fails, simpler or not. The best stays. */
 bool ovid_probe(struct ovid_shrinker *shrinker);
 
-static inline bool ovid_is_numeric(const struct ovid_choice *choice)
-{
-    return choice->kind <= OVID_CHOICE_INDEX;
-}
-
 /* Whether the best record has a number there that could be simpler. */
 bool ovid_can_lower(const struct ovid_shrinker *shrinker, size_t index);
 
@@ -76,7 +62,14 @@ static inline bool ovid_points_into(const struct ovid_choice *choice, int64_t le
 }
 
 /* The index of a choice's child; one past the last child is the choice's end. */
-size_t ovid_child(const struct ovid_shrinker *shrinker, size_t index, int64_t position);
+static inline size_t ovid_child(const struct ovid_shrinker *shrinker, size_t index,
+                                int64_t position)
+{
+    const struct ovid_twig *node = &shrinker->tree[index];
+
+    return position < node->children ? shrinker->outline.children[node->first_child + position]
+                                     : node->end;
+}
 
 /* What the spans that start at `index` hold, as long as each holds one thing. */
 size_t ovid_unwrap(const struct ovid_shrinker *shrinker, size_t index);
@@ -84,10 +77,12 @@ size_t ovid_unwrap(const struct ovid_shrinker *shrinker, size_t index);
 /* A pass works at one choice of the best record. */
 typedef void ovid_pass(struct ovid_shrinker *shrinker, size_t index);
 
-ovid_pass ovid_thin_list, ovid_delete_elements, ovid_delete_with_company, ovid_delete_neighbours;
+ovid_pass ovid_thin_list, ovid_delete_elements, ovid_delete_with_company, ovid_delete_neighbours,
+    ovid_lower_length;
 ovid_pass ovid_prune_tree, ovid_try_branches, ovid_lift_descendants, ovid_join_lists;
 ovid_pass ovid_sort_list, ovid_swap_siblings;
-ovid_pass ovid_lower_number, ovid_lower_cluster, ovid_lower_pairs, ovid_exchange_values;
-ovid_pass ovid_zero_number, ovid_translate_numbers, ovid_scan_number_range, ovid_lower_length;
+ovid_pass ovid_zero_number, ovid_lower_number, ovid_scan_number_range;
+ovid_pass ovid_level_numbers, ovid_lower_cluster, ovid_translate_numbers, ovid_pour_number,
+    ovid_lower_pairs, ovid_exchange_values, ovid_redraw_floats;
 
 #endif

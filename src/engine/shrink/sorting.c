@@ -27,7 +27,7 @@ static int compare_subtrees(const void *a, const void *b)
 static void follow_picks(struct ovid_shrinker *shrinker, size_t first, const struct subtree *order,
                          int64_t count)
 {
-    const struct ovid_site *list = &shrinker->tree[shrinker->tree[first].parent];
+    const struct ovid_twig *list = &shrinker->tree[shrinker->tree[first].parent];
     int64_t from = shrinker->tree[first].position, *moved = ovid_alloc(count * sizeof *moved);
 
     for (int64_t i = 0; i < count; i++)

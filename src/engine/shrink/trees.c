@@ -1,6 +1,8 @@
 /* Passes for what recursive definitions and `one_of` draw: a subtree gives way to a smaller one. */
 #include "engine/shrink/shrinker.h"
 
+enum { MOST_REFITS = 3 };
+
 /* Takes the choices from `from` up to `to` out of the draft. */
 static void remove_range(struct ovid_record *draft, size_t from, size_t to)
 {
@@ -34,7 +36,9 @@ static void refit(struct ovid_record *into, struct siblings script, struct sibli
         into->choices[into->count] = wanted->kind == given->kind ? *given : *wanted;
         into->choices[into->count++].depth = depth;
         if (wanted->kind == given->kind) {
-            refit(into, children_of(&script), below, depth + 1);
+            /* What another branch asked for says nothing of this one. */
+            bool strayed = given->kind == OVID_CHOICE_BRANCH && given->value.i != wanted->value.i;
+            refit(into, children_of(&script), strayed ? (struct siblings){0} : below, depth + 1);
             script.at = ovid_record_end(script.record, script.at);
         } else if (!ovid_is_numeric(wanted)) {
             refit(into, script, below, depth + 1);
@@ -68,7 +72,10 @@ static bool try_lifting(struct ovid_shrinker *shrinker, size_t index, size_t fro
         choices[at].depth -= rise;
     remove_range(&shrinker->draft, to, shrinker->tree[index].end);
     remove_range(&shrinker->draft, index, from);
-    return ovid_offer(shrinker) || (shrinker->attempted && offer_refitted(shrinker));
+    bool gained = ovid_offer(shrinker);
+    for (int refits = 0; !gained && shrinker->attempted && refits < MOST_REFITS; refits++)
+        gained = offer_refitted(shrinker);
+    return gained;
 }
 
 static bool are_akin(const struct ovid_choice *a, const struct ovid_choice *b)
@@ -80,7 +87,7 @@ static bool are_akin(const struct ovid_choice *a, const struct ovid_choice *b)
 static bool lift(struct ovid_shrinker *shrinker, size_t index, bool nearest_only)
 {
     const struct ovid_choice *choices = shrinker->best->choices;
-    const struct ovid_site *tree = shrinker->tree;
+    const struct ovid_twig *tree = shrinker->tree;
     size_t list = tree[index].parent;
     bool is_element = list != OVID_NO_PARENT && choices[list].kind == OVID_CHOICE_LIST;
 
