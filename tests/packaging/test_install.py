@@ -38,7 +38,11 @@ def check_prefix(ovid, prefix):
     examples = prefix / "share/doc/ovid/examples"
     assert ovid("run", examples / "sine/spec.mr", "--groups", 100).returncode == 0
     (described,) = prefix.glob("lib*/**/pkgconfig")
-    env = {**os.environ, "PKG_CONFIG_PATH": str(described), "LD_LIBRARY_PATH": str(described.parent)}
+    env = {
+        **os.environ,
+        "PKG_CONFIG_PATH": str(described),
+        "LD_LIBRARY_PATH": str(described.parent),
+    }
     flags = call("pkg-config", "--cflags", "--libs", "ovid", env=env).split()
     call("cc", examples / "library/test_median.c", *flags, "-o", ovid.folder / "median")
     assert call(ovid.folder / "median", env=env).endswith("ok relations\n")

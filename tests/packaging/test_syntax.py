@@ -57,7 +57,9 @@ def in_vim(text, folder):
         call writefile(s:shown, 'shown')
         qall!
         """)
-    subprocess.run(["vim", "-esN", "-u", "NONE", "-i", "NONE", "-S", "show.vim"], cwd=folder, check=True)
+    subprocess.run(
+        ["vim", "-esN", "-u", "NONE", "-i", "NONE", "-S", "show.vim"], cwd=folder, check=True
+    )
     kinds = {group: kind for kind, (group, _) in KINDS.items()}
     return [kinds.get(group, "plain") for group in (folder / "shown").read_text().splitlines()]
 
@@ -77,7 +79,9 @@ def in_vscode(text, _):
     while len(scopes) < len(text):
         within, end = stack[-1]
         choices = [(within, end)] + [(r, r.get("match", r.get("begin"))) for r in rules(within)]
-        tries = [(rule, re.compile(start, re.M).match(text, len(scopes))) for rule, start in choices]
+        tries = [
+            (rule, re.compile(start, re.M).match(text, len(scopes))) for rule, start in choices
+        ]
         at = next((i for i, (_, match) in enumerate(tries) if match), None)
         rule, match = (within, None) if at is None else tries[at]
         scopes += [rule.get("name", within["name"])] * (len(match[0]) if match else 1)
