@@ -1,4 +1,4 @@
-/* The glue is a C file that includes the headers and the source that defines the function. So it
+/* The glue is C text that includes the headers and the source that defines the function. So it
  * sees their types, reaches a static function, and holds `setup`. */
 #include "cfront/build.h"
 
@@ -27,7 +27,7 @@ struct glue {
     bool defines;         /* that source is seen to define the function */
 };
 
-typedef bool maker(struct glue *glue, const char *path, const char *output);
+typedef bool maker(struct glue *glue, const char *output);
 
 static uint64_t hash_words(uint64_t hash, char *const *words)
 {
@@ -104,13 +104,7 @@ static bool add_includes(struct glue *glue, const char *name)
     return added;
 }
 
-static bool write_glue(struct glue *glue, const char *path)
-{
-    return ovid_file_write(path, glue->text.data, glue->text.size, O_TRUNC) ||
-           ovid_fail(glue->err, "cannot write %s: %s", path, strerror(errno));
-}
-
-static bool make_scope(struct glue *glue, const char *path, const char *output)
+static bool make_scope(struct glue *glue, const char *output)
 {
     struct ovid_build *build = glue->build;
     const char *name = ovid_prototype_name(build->arena, build->function);
@@ -127,7 +121,7 @@ static bool make_scope(struct glue *glue, const char *path, const char *output)
     }
     *glue->err = (struct ovid_error){0};
     ovid_buffer_printf(&glue->text, MARK "\n#line 1 \"function\"\n%s\n", build->function);
-    return write_glue(glue, path) && ovid_preprocess(build, path, output, glue->err);
+    return ovid_preprocess(build, ovid_buffer_text(&glue->text), output, glue->err);
 }
 
 /* Attributes and flags such as -fshort-enums change a type in ways that the parser does not see. */
@@ -140,7 +134,7 @@ static void assert_size(struct glue *glue, const struct ovid_c_type *type)
                            type->spelling, type->size, type->spelling);
 }
 
-static bool make_library(struct glue *glue, const char *path, const char *output)
+static bool make_library(struct glue *glue, const char *output)
 {
     struct ovid_build *build = glue->build;
     const struct ovid_prototype *prototype = &build->prototype;
@@ -163,8 +157,8 @@ static bool make_library(struct glue *glue, const char *path, const char *output
                        EXPORT " void ovid_setup_(void);\nvoid ovid_setup_(void) {\n"
                               "#line 1 \"setup\"\n%s\n;}\n",
                        build->setup ? build->setup : "");
-    return write_glue(glue, path) &&
-           ovid_compile_library(build, path, glue->included, output, glue->err);
+    return ovid_compile_library(build, ovid_buffer_text(&glue->text), glue->included, output,
+                                glue->err);
 }
 
 /* The path of a file that is made unless it is there. It appears whole or not at all. */
@@ -183,7 +177,7 @@ static const char *make_once(struct ovid_build *build, const char *ending, maker
     bool made = (lock >= 0 && flock(lock, LOCK_EX) == 0) ||
                 ovid_fail(err, "cannot work in %s: %s", build->temporary, strerror(errno));
     if (made && access(path, R_OK) != 0)
-        made = make(&glue, ovid_arena_printf(arena, "%s.c", stem), draft) &&
+        made = make(&glue, draft) &&
                (rename(draft, path) == 0 ||
                 ovid_fail(err, "the compiler made no output: %s", strerror(errno)));
     if (lock >= 0)

@@ -30,15 +30,17 @@ static void add_split(struct line *line, const char *words)
             add(line, word);
 }
 
-static struct line start_line(const struct ovid_build *build, const char *glue, const char *output)
+/* The glue comes on standard input, so that what it includes is looked for from the spec's folder.
+ */
+static struct line start_line(const struct ovid_build *build, const char *output)
 {
     const char *compiler = getenv("CC");
     struct line line = {.build = build};
 
     add_split(&line, compiler && compiler[strspn(compiler, " ")] ? compiler : "cc");
-    add_split(&line, "-fPIC -O2 -iquote . -o");
+    add_split(&line, "-fPIC -O2 -o");
     add(&line, output);
-    add(&line, glue);
+    add_split(&line, "-x c - -x none");
     return line;
 }
 
@@ -74,7 +76,7 @@ static void quote_compiler(const struct ovid_build *build, char *said, struct ov
     ovid_buffer_free(&shown);
 }
 
-static bool run(struct line *line, struct ovid_error *err)
+static bool run(struct line *line, const char *glue, struct ovid_error *err)
 {
     const struct ovid_build *build = line->build;
     const char *name = line->words[0];
@@ -82,7 +84,10 @@ static bool run(struct line *line, struct ovid_error *err)
     add(line, NULL);
     struct ovid_program program = {
         .argv = (char **)line->words, .env = environment(build), .folder = build->folder};
-    struct ovid_process process = {.timeout = COMPILER_SECONDS, .output_limit = COMPILER_OUTPUT};
+    struct ovid_process process = {.input = glue,
+                                   .input_size = strlen(glue),
+                                   .timeout = COMPILER_SECONDS,
+                                   .output_limit = COMPILER_OUTPUT};
     program.path = ovid_find_program(build->arena, name, build->folder, NULL);
     enum ovid_ending ending =
         program.path ? ovid_process_run(&program, &process) : OVID_NOT_STARTED;
@@ -102,12 +107,12 @@ static bool run(struct line *line, struct ovid_error *err)
 bool ovid_preprocess(const struct ovid_build *build, const char *glue, const char *output,
                      struct ovid_error *err)
 {
-    struct line line = start_line(build, glue, output);
+    struct line line = start_line(build, output);
 
     for (char *const *flag = build->cflags; *flag; flag++)
         add(&line, *flag);
     add_split(&line, "-E -P -w");
-    return run(&line, err);
+    return run(&line, glue, err);
 }
 
 bool ovid_has_ending(const char *name, const char *endings)
@@ -148,7 +153,7 @@ static void add_libraries(struct line *line)
 bool ovid_compile_library(const struct ovid_build *build, const char *glue, const char *included,
                           const char *output, struct ovid_error *err)
 {
-    struct line line = start_line(build, glue, output);
+    struct line line = start_line(build, output);
 
     /* -Bsymbolic: the source's own `sin` or `qsort` must win over the C library's. -u: an archive
      * gives only what is asked of it. */
@@ -161,5 +166,5 @@ bool ovid_compile_library(const struct ovid_build *build, const char *glue, cons
     for (char *const *flag = build->cflags; *flag; flag++)
         add(&line, *flag);
     add_libraries(&line);
-    return run(&line, err);
+    return run(&line, glue, err);
 }

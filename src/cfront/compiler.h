@@ -4,7 +4,7 @@
 
 #include "cfront/build.h"
 
-/* Each makes the file `output` from the C file `glue`, with the build's flags. */
+/* Each makes the file `output` from the C text `glue`, with the build's flags. */
 bool ovid_preprocess(const struct ovid_build *build, const char *glue, const char *output,
                      struct ovid_error *err);
 

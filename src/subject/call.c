@@ -73,18 +73,7 @@ void ovid_call_prepare(struct ovid_call *call, struct ovid_arena *arena, void (*
     ffi_prep_cif(&call->foreign->interface, FFI_DEFAULT_ABI, count, ffi_type_of(result), types);
 }
 
-#define REGISTERS(w, r)                                                                            \
-    (w)[0].u, (w)[1].u, (w)[2].u, (w)[3].u, (w)[4].u, (w)[5].u, (r)[0].f, (r)[1].f, (r)[2].f,      \
-        (r)[3].f, (r)[4].f, (r)[5].f, (r)[6].f, (r)[7].f
-
-void ovid_call_make(struct ovid_call *call, union ovid_c_value *result)
+void ovid_call_foreign(struct ovid_call *call, union ovid_c_value *result)
 {
-    if (OVID_UNLIKELY(call->foreign))
-        ffi_call(&call->foreign->interface, call->function, result, call->foreign->passed);
-    else if (call->returns_real)
-        result->f =
-            ((double (*)(uint64_t, ...))call->function)(REGISTERS(call->words, call->reals));
-    else
-        result->u =
-            ((uint64_t(*)(uint64_t, ...))call->function)(REGISTERS(call->words, call->reals));
+    ffi_call(&call->foreign->interface, call->function, result, call->foreign->passed);
 }

@@ -16,6 +16,7 @@ enum { SETUP_SECONDS = 60, LARGEST_STACK = 256 << 20 };
 /* Ovid's exit handlers, or those of a program that embeds it, are not the subject's to run. */
 static void exit_at_once(int status, void *context OVID_UNUSED)
 {
+    fflush(NULL);
     _exit(status);
 }
 

@@ -1,6 +1,7 @@
 """From a subject's keys to a function that can be called."""
 
 import os
+import random
 import subprocess
 
 import pytest
@@ -187,7 +188,7 @@ def test_a_prototype_that_disagrees_with_a_header_is_refused(ovid):
         (DOUBLES, [SOURCE, 'cflags = ["-labsent"]'], ["not link", "-labsent"]),
         (DOUBLES, [SOURCE, 'cflags = "-O2 -g"'], ["`cflags` takes a list"]),
         (DOUBLES, [SOURCE, 'setup = "1 +"'], ["spec.mr:4:", "setup:"]),
-        (DOUBLES, [SOURCE, 'setup = "__builtin_trap()"'], ["`setup` was killed by SIG"]),
+        (DOUBLES, [SOURCE, 'setup = "__builtin_trap()"'], ["`setup`", "killed by SIG"]),
         (DOUBLES, ['library = "libabsent.so"'], ["cannot load", "libabsent.so"]),
         (DOUBLES, ['library = "f.c"'], ["name this file in `source`"]),
         (DOUBLES, ['library = "libm.so.6"'], ["no function `f` in libm.so.6"]),
@@ -229,6 +230,18 @@ def test_a_prototype_that_cannot_be_called_is_refused(ovid, function, words):
     assert words in ovid.error(spec(function, 'library = "libc.so.6"'))
 
 
+def test_any_jumble_of_c_is_read_or_refused(ovid):
+    words = "int long const unsigned enum struct void x abs * ( ) [ ] { } , ; ... 4 /* # ' asm"
+    chance = random.Random(1)
+    for _ in range(40):
+        tokens = "int abs ( const int x , char * s [ 4 ] )".split()
+        for _ in range(chance.randint(1, 4)):
+            at = chance.randrange(len(tokens) + 1)
+            tokens[at : at + chance.randint(0, 1)] = [chance.choice(words.split())]
+        done = ovid("check", ovid.write("spec.mr", spec(" ".join(tokens), 'library = "libc.so.6"')))
+        assert done.returncode == 0 or "spec.mr:2:12: " in done.stderr, tokens
+
+
 def test_a_typedef_of_a_struct_is_refused(ovid):
     ovid.write("f.c", "typedef struct { int a; } box;\nint f(box *x) { return x->a; }\n")
     assert "a struct cannot be passed" in ovid.error(spec("int f(box *x)", SOURCE))
@@ -254,6 +267,20 @@ def test_a_campaign_compiles_once_and_writes_only_to_its_temporary_folder(ovid):
     assert (ovid.folder / "cc.log").read_text().count("-shared") == 1
     assert sorted(os.listdir(path.parent)) == ["f.c", "spec.mr"]
     assert os.listdir(ovid.folder / "tmp") == ["mine"]
+
+
+def test_a_path_upwards_starts_from_the_spec(ovid):
+    ovid.env["TMPDIR"] = str(ovid.write("tmp/f.c", "int f(int x) { return 0; }\n").parent)
+    ovid.write("f.c", DOUBLES)
+    path = ovid.write("specs/spec.mr", spec("int f(int x)", 'source = "../f.c"'))
+    assert ovid.one(path)["verdict"] == "pass"
+
+
+@pytest.mark.parametrize("header", ["<stdint.h>", "stdint.h"])
+def test_a_system_header_gives_its_types(ovid, header):
+    ovid.write("f.c", "unsigned long f(int x) { return 2 * x; }\n")
+    text = spec("__uint64_t f(__int32_t x)", SOURCE, f'headers = "{header}"')
+    assert ovid.one(text)["verdict"] == "pass"
 
 
 def test_campaigns_in_one_folder_keep_their_builds_apart(ovid):

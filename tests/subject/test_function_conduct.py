@@ -125,6 +125,20 @@ def test_the_function_keeps_its_locale_to_itself(ovid, in_setup):
     assert ovid.one(write(ovid, body, *keys, relations=relation))["verdict"] == "pass"
 
 
+def test_a_forked_child_that_exits_still_flushes_its_streams(ovid):
+    body = """
+        int ends[2];
+        char byte = -1;
+        pipe(ends);
+        if (!fork()) { fputc(x, fdopen(ends[1], "w")); exit(0); }
+        close(ends[1]);
+        read(ends[0], &byte, 1);
+        close(ends[0]);
+        x = byte;
+    """
+    assert ovid.one(write(ovid, body), groups=5)["verdict"] == "pass"
+
+
 def test_setup_may_keep_a_helper_process(ovid):
     assert ovid.one(write(ovid, "", 'setup = "if (!fork()) for (;;) pause()"'))["verdict"] == "pass"
 
