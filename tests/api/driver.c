@@ -1,5 +1,6 @@
 /* driver SPEC CALLBACK [JOBS]: prints the JSON report, or the error with status 2. */
 #include <stdlib.h>
+#include <sys/time.h>
 
 #include "check.h"
 
@@ -117,12 +118,24 @@ static bool set_up(void *name)
     return !is(name, "!setup-false");
 }
 
+static void tick(int number UNUSED)
+{
+}
+
+/* As a profiler does, so that any system call may end in EINTR. */
+static void interrupt_often(void)
+{
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = tick}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 2000}, {0, 2000}}, NULL);
+}
+
 int main(int argc, char **argv)
 {
     ovid_error *err = NULL;
     ovid_report *report = NULL;
     ovid_test *test = ovid_test_from_file(argv[1], &err);
 
+    interrupt_often();
     if (test) {
         if (!is(argv[2], "none"))
             ovid_test_set_callback(test, argv[2][0] == '!' ? misbehave : echo, argv[2]);
@@ -132,6 +145,7 @@ int main(int argc, char **argv)
         ovid_test_set_jobs(test, argc > 3 ? (unsigned)strtoul(argv[3], NULL, 10) : 0);
         report = ovid_test_run(test, &err);
     }
+    signal(SIGALRM, SIG_IGN);
     int status = report ? 0 : 2;
     ovid_test_free(test);
     puts(report ? ovid_report_json(report) : ovid_error_text(err));
