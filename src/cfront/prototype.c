@@ -428,7 +428,7 @@ bool ovid_prototype_fits(struct ovid_arena *arena, const struct ovid_prototype *
                             .lenient = true,
                             .arena = arena,
                             .err = &ignored};
-    struct ovid_prototype declared;
+    struct ovid_prototype declared = {0};
 
     if (!read_prototype(&parser, &declared))
         return true;

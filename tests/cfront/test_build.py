@@ -51,7 +51,8 @@ def compile_library(ovid, name, text):
         ),
         (
             "wide f(enum size x)",
-            "enum size { A };\ntypedef enum { B = -1 } wide;\nwide f(enum size x) { return 2 * x; }",
+            "enum size { A }; typedef enum { B = -1 } wide;\n"
+            "wide f(enum size x) { return 2 * x; }",
         ),
         (
             "long f(int seed, int x)",
