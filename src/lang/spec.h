@@ -53,6 +53,9 @@ enum ovid_action {
 };
 
 enum ovid_quantifier { OVID_ALWAYS, OVID_SOMETIMES, OVID_RATE };
+/* What an `expect` compares: one group's runs, or their means or distributions over seeds. The
+ * condition of the last two is OVID_COMPARE nodes joined by OVID_AND. */
+enum ovid_summary { OVID_EACH_RUN, OVID_MEAN, OVID_DISTRIBUTION };
 enum ovid_unit { OVID_ABSOLUTE, OVID_PERCENT, OVID_ULP, OVID_UNITS };
 
 struct ovid_statement {
@@ -61,6 +64,7 @@ struct ovid_statement {
     struct ovid_node *node;
     struct ovid_node *within; /* a list of tolerances with each one's unit in `target`, or NULL */
     enum ovid_quantifier quantifier;
+    enum ovid_summary summary;
     double rate;        /* of `expect rate`: a share above 0 and below 1 */
     uint32_t tally;     /* its number among the relation's expects that are not `always` */
     bool builds_inputs; /* so an overflow discards the group */

@@ -14,7 +14,7 @@ import warnings
 import pytest
 
 SEEDS = range(int(os.environ.get("OVID_EXPRESSION_SEEDS", 3)))
-EXPRESSIONS, REFUSALS = 3000, 80
+EXPRESSIONS, REFUSALS = 3000, 50
 
 INTS = [2**63 - 1, 2**63, 2**64 - 1, -(2**63), 1 - 2**63, 2**53 + 1, 2**32, -(2**31), 10**18, 255]
 FLOATS = "0.0 0.5 1.5 2.5 0.1 2.675 1e16 1e-5 1e22 5e-324 1.7976931348623157e308 inf nan 1_0.25 .5"

@@ -55,9 +55,12 @@ IN_A_RELATION = [
     ("let ok = out ~= 1\nexpect ok ‸within 1", "no tolerant comparison"),
     ("expect out ~= 1 within 1e-9 ‸* speed", "in parentheses"),
     ("expect ‸[v > 0 for v in xs]", "all(...)"),
-    ("expect ‸mean: out > 0", "`expect mean` is not supported"),
-    ("expect ‸distribution: out ~= 0", "`expect distribution` is not supported"),
-    ("expect sometimes ‸mean: out > 0", "is not supported"),
+    ("expect mean: ‸out", "takes comparisons"),
+    ("expect mean: out > 0 and ‸out in xs", "takes comparisons"),
+    ("expect sometimes mean: ‸out > 0 or out < 0", "join several with `and`"),
+    ("expect distribution: ‸out < 0", "`~=` only"),
+    ("expect mean: out ~= 0 within 1%, ‸4 ulp", "no tolerance in ulp"),
+    ("expect ‸maen: out > 0", "did you mean `mean`?"),
     ("expect ‸somtimes: out > 0", "did you mean `sometimes`?"),
     ("expect rate ‸0.95: out > 0", "95%"),
     ("expect rate ‸100%: out > 0", "plain `expect"),
@@ -114,6 +117,15 @@ def test_mistakes(ovid, case):
 def test_a_late_mistake_keeps_the_earlier_relations_from_running(ovid):
     ovid.error(HEAD + 'relation a { expect out == "" }\nrelation b { expect len() }', "run")
     assert not (ovid.folder / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    "draw", ["floats(0.9, 0)", "lists(speed, 3, 1)", "choice([])", "normal(0, -1)"]
+)
+def test_a_draw_that_cannot_succeed_is_refused_before_any_run(ovid, draw):
+    assert "spec.mr:7:11: " in ovid.error(
+        f"{HEAD}input v = {draw}\nrelation r {{ expect out }}", "run"
+    )
 
 
 def test_an_error_in_an_included_file_names_that_file(ovid):

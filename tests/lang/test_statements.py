@@ -92,6 +92,12 @@ def test_inputs_are_never_recomputed_and_check_says_so(ovid):
     assert "spec.mr:8:7: warning: `double` is computed from `i`" in done.stderr
 
 
+def test_an_input_that_the_relation_replaces_is_not_stale(ovid):
+    lines = ["x = 1.0", "i' = i + 1", "expect out' >= out"]
+    spec = relation(*lines, head=LDEXP.replace("input x = floats(-100, 100)", "") + "input x = i\n")
+    assert ovid("check", ovid.write("spec.mr", spec)).stderr == ""
+
+
 @pytest.mark.parametrize(
     ("lines", "warning"),
     [

@@ -7,8 +7,9 @@
 #define CONSTANT_NAMES "pi e tau inf nan"
 
 static const struct ovid_builtin *const tables[] = {
-    ovid_draw_builtins,    ovid_list_builtins,       ovid_convert_builtins, ovid_math_builtins,
-    ovid_integer_builtins, ovid_statistics_builtins, ovid_text_builtins,    ovid_data_builtins};
+    ovid_draw_builtins,   ovid_list_builtins,    ovid_convert_builtins,
+    ovid_math_builtins,   ovid_integer_builtins, ovid_statistics_builtins,
+    ovid_series_builtins, ovid_text_builtins,    ovid_data_builtins};
 
 const struct ovid_builtin *ovid_builtin_find(const char *name)
 {

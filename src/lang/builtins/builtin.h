@@ -43,8 +43,8 @@ struct ovid_parameter {
 
 /* Each table ends in an entry without a name. */
 extern const struct ovid_builtin ovid_list_builtins[], ovid_convert_builtins[],
-    ovid_math_builtins[], ovid_integer_builtins[], ovid_statistics_builtins[], ovid_text_builtins[],
-    ovid_data_builtins[], ovid_draw_builtins[];
+    ovid_math_builtins[], ovid_integer_builtins[], ovid_statistics_builtins[],
+    ovid_series_builtins[], ovid_text_builtins[], ovid_data_builtins[], ovid_draw_builtins[];
 
 const struct ovid_builtin *ovid_builtin_find(const char *name);
 

@@ -145,9 +145,11 @@ static OVID_BUILTIN(replace)
     const char *at = args[0].text, *end = end_of(args[0]), *from = at, *found;
     size_t start = ev->scratch.size;
 
-    for (uint64_t left = limit_of(args[3]);
-         left && (found = search(from, end, args[1])) && ev->scratch.size - start <= OVID_MAX_TEXT;
+    for (uint64_t left = limit_of(args[3]); left && ev->scratch.size - start <= OVID_MAX_TEXT;
          left--) {
+        found = from;
+        if (args[1].size && !(found = search(from, end, args[1])))
+            break;
         ovid_buffer_add(&ev->scratch, at, (size_t)(found - at));
         ovid_buffer_add(&ev->scratch, args[2].text, args[2].size);
         at = from = found + args[1].size;

@@ -103,10 +103,33 @@ static bool fold_kids(struct compiler *compiler, struct ovid_node *node, bool ce
     return true;
 }
 
+/* A draw with constant arguments fails always or never, so one try finds an empty range. */
+static bool try_draw(struct compiler *compiler, const struct ovid_node *node)
+{
+    struct ovid_evaluator *ev = &compiler->ev;
+
+    if (node->kind != OVID_CALL_BUILTIN || !(node->builtin->effects & OVID_DRAWS))
+        return true;
+    bool list = node->builtin->call == ovid_draw_list;
+    for (uint32_t i = list; i < node->count; i++)
+        if (node->kids[i]->kind != OVID_CONSTANT)
+            return true;
+    bool drawn =
+        list ? ovid_choose_list_length(
+                   ev, (struct ovid_value[]){node->kids[1]->value, node->kids[2]->value}, node) >= 0
+             : ovid_is_set(ovid_evaluate(ev, node));
+    if (drawn || ev->fault.kind != OVID_ERROR)
+        return true;
+    ovid_placed(ev, node, ovid_unset());
+    return ovid_fault_to_error(&ev->fault, compiler->err);
+}
+
 static bool fold(struct compiler *compiler, struct ovid_node *node, bool certain)
 {
-    if (!node || !is_foldable(compiler, node))
-        return !node || fold_kids(compiler, node, certain);
+    if (!node)
+        return true;
+    if (!is_foldable(compiler, node))
+        return fold_kids(compiler, node, certain) && (!certain || try_draw(compiler, node));
 
     struct ovid_value value = ovid_evaluate(&compiler->ev, node);
     if (ovid_is_set(value)) {
@@ -119,6 +142,14 @@ static bool fold(struct compiler *compiler, struct ovid_node *node, bool certain
     return !certain || ovid_fault_to_error(&compiler->ev.fault, compiler->err);
 }
 
+/* A test over seeds needs both sides of each comparison, even of a constant one. */
+static bool fold_sides(struct compiler *compiler, struct ovid_node *node)
+{
+    if (node->kind == OVID_COMPARE)
+        return fold_kids(compiler, node, true);
+    return fold_sides(compiler, node->kids[0]) && fold_sides(compiler, node->kids[1]);
+}
+
 static bool compile_relation(struct compiler *compiler, const struct ovid_relation *relation)
 {
     for (uint32_t i = 0; i < relation->statement_count; i++) {
@@ -127,7 +158,9 @@ static bool compile_relation(struct compiler *compiler, const struct ovid_relati
             statement->action == OVID_DO_SET ? statement->target : statement->within;
         prepare(compiler->spec, statement->node);
         prepare(compiler->spec, list);
-        if (!fold(compiler, statement->node, true) || (list && !fold_kids(compiler, list, true)))
+        bool sound = statement->summary == OVID_EACH_RUN ? fold(compiler, statement->node, true)
+                                                         : fold_sides(compiler, statement->node);
+        if (!sound || (list && !fold_kids(compiler, list, true)))
             return false;
     }
     return true;

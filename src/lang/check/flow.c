@@ -4,6 +4,9 @@
 
 enum { MOST_WARNINGS = 50 };
 
+/* Beside the runs in which an input is changed: its drawn value is not used at all. */
+enum { REPLACED = OVID_OF_ANY + 1 };
+
 struct checker {
     struct ovid_spec *spec;
     struct ovid_error *err;
@@ -167,7 +170,8 @@ static bool check_set(struct checker *checker, struct flow *flow, struct ovid_st
             target->name);
     }
     statement->sets_both = !target->primed && !(flow->changed[target->slot] & OVID_OF_FOLLOW_UP);
-    flow->changed[target->slot] |= (uint8_t)whose;
+    flow->changed[target->slot] |=
+        (uint8_t)(whose | (target->primed || target->count ? 0 : REPLACED));
     flow->last_set = index + 1;
     if (!target->primed)
         flow->last_source_set = index + 1;
@@ -271,12 +275,13 @@ static void warn_of_stale_inputs(struct checker *checker, const struct ovid_rela
         mark_run_arguments(relation->statements[i].node, changed);
     for (uint32_t slot = OVID_FIRST_INPUT; slot < spec->input_end; slot++) {
         const struct ovid_definition *input = &spec->names[slot];
-        if (!may_warn(checker) || input->optional || !(input->effects & OVID_READS_RUN))
+        if (!may_warn(checker) || input->optional || (changed[slot] & REPLACED) ||
+            !(input->effects & OVID_READS_RUN))
             continue;
         ovid_reach_clear(&checker->reach);
         ovid_reach_node(&checker->reach, input->node);
         for (uint32_t used = OVID_FIRST_INPUT; used < slot; used++) {
-            if (checker->reach.reads[used] && (changed[used] & ~changed[slot])) {
+            if (checker->reach.reads[used] && (changed[used] & ~changed[slot] & OVID_OF_ANY)) {
                 ovid_fail_at(checker->err, input->place,
                              "`%s` is computed from `%s`, and keeps its value when relation `%s` "
                              "changes that",

@@ -117,9 +117,8 @@ static void enter_tree(struct ovid_chooser *chooser)
     chooser->tree_size++;
 }
 
-/* Opens the list. -1 with a fault. */
-static int64_t choose_length(struct ovid_evaluator *ev, const struct ovid_value *bounds,
-                             const struct ovid_node *call)
+int64_t ovid_choose_list_length(struct ovid_evaluator *ev, const struct ovid_value *bounds,
+                                const struct ovid_node *call)
 {
     ovid_wide least = ovid_as_wide(ovid_or(bounds[0], ovid_int(0))),
               most = ovid_is_set(bounds[1]) ? ovid_as_wide(bounds[1]) : least + DEFAULT_LONGEST;
@@ -161,7 +160,7 @@ OVID_BUILTIN(ovid_draw_list)
 
     if (call->recurses)
         enter_tree(chooser);
-    int64_t count = choose_length(ev, args + 1, call);
+    int64_t count = ovid_choose_list_length(ev, args + 1, call);
     struct ovid_value *items = count < 0 ? NULL : ovid_new_items(ev, count);
     bool filled = items && fill_with_integers(ev, element, items, count);
     for (int64_t i = 0; items && !filled && i < count; i++) {
@@ -216,7 +215,7 @@ static OVID_BUILTIN(text)
 
     if (!alphabet.size)
         return nothing_to_pick(ev, call);
-    int64_t count = choose_length(ev, args + 1, call);
+    int64_t count = ovid_choose_list_length(ev, args + 1, call);
     for (int64_t i = 0; i < count && ev->scratch.size - start <= OVID_MAX_TEXT; i++) {
         ovid_chooser_open(&ev->chooser, OVID_CHOICE_SPAN, call->kids[0]);
         struct ovid_value piece = alphabet.items[ovid_choose_index(&ev->chooser, alphabet.size)];

@@ -87,6 +87,10 @@ static void parse_within(struct ovid_lexer *lexer, struct ovid_statement *statem
             amount->target = OVID_PERCENT;
         else if (ovid_lexer_accept(lexer, "ulp") || ovid_lexer_accept(lexer, "ulps"))
             amount->target = OVID_ULP;
+        if (amount->target == OVID_ULP && statement->summary != OVID_EACH_RUN)
+            ovid_lexer_fail(lexer, ovid_lexer_span(lexer, amount->place.start),
+                            "give an absolute tolerance, or one in %",
+                            "an estimate over seeds has no tolerance in ulp");
         ovid_node_add(lexer->arena, statement->within, amount);
     } while (ovid_lexer_at(lexer, ","));
     if (lexer->token > OVID_AT_NEWLINE && !ovid_lexer_at(lexer, "}"))
@@ -116,31 +120,61 @@ static void parse_rate(struct ovid_lexer *lexer, struct ovid_statement *statemen
     ovid_lexer_expect(lexer, ":");
 }
 
-static void parse_expect(struct ovid_lexer *lexer, struct ovid_statement *statement)
+static void check_summary(struct ovid_lexer *lexer, enum ovid_summary summary,
+                          const struct ovid_node *node)
+{
+    bool sound = node->kind == OVID_COMPARE || node->kind == OVID_AND;
+
+    for (uint32_t i = 0; sound && i < node->count; i++) {
+        enum ovid_comparison comparison = node->kids[i]->comparison;
+        if (node->kind == OVID_AND)
+            check_summary(lexer, summary, node->kids[i]);
+        else if (i)
+            sound = summary == OVID_MEAN ? comparison < OVID_IN : comparison == OVID_NEAR;
+    }
+    if (!sound && summary == OVID_MEAN)
+        ovid_lexer_fail(lexer, node->place,
+                        "write `expect mean: a < b`, and join several with `and`",
+                        "`expect mean` takes comparisons of numbers");
+    else if (!sound)
+        ovid_lexer_fail(lexer, node->place,
+                        "write `expect distribution: a ~= b`, and join several with `and`",
+                        "`expect distribution` compares with `~=` only");
+}
+
+static void parse_label(struct ovid_lexer *lexer, struct ovid_statement *statement)
 {
     struct ovid_lexer ahead = ovid_lexer_peek(lexer);
     bool labelled = ovid_lexer_at(&ahead, ":");
 
+    if (ovid_lexer_at(lexer, "rate") && (labelled || ahead.token == OVID_AT_NUMBER)) {
+        parse_rate(lexer, statement);
+        return;
+    }
     if (ovid_lexer_at(lexer, "sometimes") && (labelled || ahead.token == OVID_AT_NAME)) {
         statement->quantifier = OVID_SOMETIMES;
         ovid_lexer_next(lexer);
-        if (!ovid_lexer_at(lexer, "mean"))
-            ovid_lexer_expect(lexer, ":");
-        else
-            ovid_lexer_fail(lexer, lexer->place, "write `expect sometimes: condition`",
-                            "`expect sometimes mean` is not supported");
-    } else if (ovid_lexer_at(lexer, "rate") && (labelled || ahead.token == OVID_AT_NUMBER)) {
-        parse_rate(lexer, statement);
-    } else if (labelled && (ovid_lexer_at(lexer, "mean") || ovid_lexer_at(lexer, "distribution"))) {
-        ovid_lexer_fail(lexer, lexer->place,
-                        "for a stochastic subject, write `expect rate 95%: condition`",
-                        "`expect %s` is not supported", ovid_lexer_word(lexer));
-    } else if (labelled) {
-        fail_unknown_statement(lexer, "sometimes rate",
-                               "write `expect condition`, `expect sometimes: condition` or `expect "
-                               "rate 95%: condition`");
+        statement->summary = ovid_lexer_accept(lexer, "mean") ? OVID_MEAN : OVID_EACH_RUN;
+    } else if (!labelled) {
+        return;
+    } else if (ovid_lexer_accept(lexer, "mean")) {
+        statement->summary = OVID_MEAN;
+    } else if (ovid_lexer_accept(lexer, "distribution")) {
+        statement->summary = OVID_DISTRIBUTION;
+    } else {
+        fail_unknown_statement(
+            lexer, "sometimes rate mean distribution",
+            "the labels are `sometimes:`, `rate 95%:`, `mean:` and `distribution:`");
     }
+    ovid_lexer_expect(lexer, ":");
+}
+
+static void parse_expect(struct ovid_lexer *lexer, struct ovid_statement *statement)
+{
+    parse_label(lexer, statement);
     statement->node = ovid_parse_expression(lexer);
+    if (statement->summary != OVID_EACH_RUN)
+        check_summary(lexer, statement->summary, statement->node);
     if (ovid_lexer_at(lexer, "within"))
         parse_within(lexer, statement);
 }
