@@ -178,7 +178,8 @@ bool ovid_confined_call(bool (*job)(void *context, struct ovid_error *err), void
 
     if (errand == MAP_FAILED)
         return ovid_fail(err, "cannot start a process: %s", strerror(errno));
-    *errand = (struct errand){.job = job, .context = context, .err.message = "interrupted"};
+    *errand = (struct errand){
+        .job = job, .context = context, .err.message = "a process of Ovid's ended unexpectedly"};
     bool piped = pipe2(ends, O_CLOEXEC) == 0;
     pid_t keeper =
         piped ? ovid_confine(&(struct ovid_confinement){ends[1], -1, litter, &errand->status},
@@ -189,7 +190,8 @@ bool ovid_confined_call(bool (*job)(void *context, struct ovid_error *err), void
     if (piped)
         close(ends[1]);
     if (keeper > 0) {
-        poll(&(struct pollfd){.fd = ends[0], .events = POLLIN}, 1, -1);
+        while (poll(&(struct pollfd){.fd = ends[0], .events = POLLIN}, 1, -1) < 0 && errno == EINTR)
+            continue;
         ovid_keeper_stop(keeper);
     }
     if (piped)

@@ -26,7 +26,7 @@ pid_t ovid_confine(const struct ovid_confinement *confinement, void (*main)(void
 /* Ends the child if it still runs, and returns once it and all its descendants are gone. */
 void ovid_keeper_stop(pid_t keeper);
 
-/* Runs `job` in a confined child, and returns its result and error. A signal gives up. */
+/* Runs `job` in a confined child, and returns its result and error. */
 bool ovid_confined_call(bool (*job)(void *context, struct ovid_error *err), void *context,
                         const char *litter, struct ovid_error *err);
 
