@@ -170,11 +170,11 @@ def test_too_many_jobs_are_refused(drive):
 
 @pytest.mark.parametrize(
     "subject",
-    ['function = "int f(int x)"\nsource = "f.c"', 'python = "f:f"'],
+    ['function = "whole f(whole x)"\nsource = "f.c"', 'python = "f:f"'],
     ids=["function", "python"],
 )
 def test_the_library_finds_what_the_command_does(ovid, drive, subject):
-    ovid.write("f.c", "int f(int x) { return x > 50 ? 50 : x; }")
+    ovid.write("f.c", "typedef int whole; whole f(whole x) { return x > 50 ? 50 : x; }")
     ovid.write("f.py", "def f(x): return min(x, 50)")
     spec = f"subject {{\n{subject}\n}}{STEPS}"
     expected = ovid.one(spec)
