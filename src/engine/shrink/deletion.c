@@ -5,12 +5,15 @@
 
 enum { SHORTEST_ZEROED_RUN = 4, FACTORS = 3 };
 
+/* What changes along with the list. */
 enum company {
     ALONE,
     WITH_PICKS = 1,   /* shuffles and picks of the list, and loops over it */
-    WITH_LENGTH = 2,  /* the number that gave its length, and other lists as long */
-    WITH_INDEXES = 4, /* ints that may point into it */
-    WITH_COLUMN = 8,  /* the same position of each list within it */
+    WITH_INDEXES = 2, /* later ints whose bounds are the list's */
+    WITH_INTS = 4,    /* all ints from the list on, as any may be an index */
+    WITH_LENGTH = 8,  /* the number that gave its length, and other lists as long */
+    WITH_COLUMN = 16, /* the same position of each list within it */
+    USUAL = WITH_PICKS | WITH_INDEXES,
 };
 
 struct cut {
@@ -56,7 +59,7 @@ static void follow_picks(struct ovid_shrinker *shrinker, const struct cut *cut)
         const struct ovid_choice *choice = &best->choices[at];
         if (choice->kind == OVID_CHOICE_SERIES && shrinker->tree[at].children == cut->length)
             delete_children(shrinker, at, cut);
-        else if (!ovid_points_into(choice, cut->length))
+        else if (choice->kind != OVID_CHOICE_INDEX || !ovid_points_into(choice, cut->length))
             continue;
         else if (ovid_is_pick(shrinker, at) && choice->value.i >= cut->from &&
                  choice->value.i < cut->from + cut->count)
@@ -114,7 +117,8 @@ static bool offer_cut(struct ovid_shrinker *shrinker, const struct cut *cut, uns
         if (length_at(shrinker, at) >= cut->from + cut->count)
             delete_children(shrinker, at, cut);
     for (size_t at = 0; at < shrinker->draft.count; at++) {
-        if ((company & WITH_INDEXES) && at > cut->list && choices[at].kind == OVID_CHOICE_INTEGER)
+        bool is_index = (company & WITH_INDEXES) && at >= shrinker->tree[cut->list].end && ovid_points_into(&choices[at], cut->length);
+if (choices[at].kind == OVID_CHOICE_INTEGER && (is_index || ((company & WITH_INTS) && at > cut->list)))
             renumber(&choices[at], cut);
         if (choices[at].depth != DELETED)
             choices[kept++] = choices[at];
@@ -159,7 +163,8 @@ static bool delete_runs(struct ovid_shrinker *shrinker, size_t index, int64_t si
         const struct ovid_choice *list = &shrinker->best->choices[index];
         struct cut cut = {index, length_at(shrinker, index), OVID_MAX(end - size, 0),
                           OVID_MIN(size, end)};
-        if (shrinker->tree[ovid_child(shrinker, index, cut.from)].repeats && size < 3)
+        if (shrinker->tree[ovid_child(shrinker, index, cut.from)].repeats &&
+shrinker->tree[ovid_child(shrinker, index, end - 1)].repeats)
             continue;
         if (!is_fixed(list)) {
             if (cut.length - cut.count >= list->low.i)
@@ -177,8 +182,13 @@ static void zero_runs(struct ovid_shrinker *shrinker, size_t index, int64_t size
 {
     for (int64_t from = 0; from < length_at(shrinker, index); from += size) {
         size_t end = ovid_child(shrinker, index, OVID_MIN(from + size, length_at(shrinker, index)));
-        struct ovid_choice *choices = ovid_draft(shrinker);
-        for (size_t at = ovid_child(shrinker, index, from); at < end; at++)
+        size_t at = ovid_child(shrinker, index, from);
+while (at < end && !ovid_can_lower(shrinker, at))
+at++;
+if (at == end)
+continue;
+struct ovid_choice *choices = ovid_draft(shrinker);
+for (at = ovid_child(shrinker, index, from); at < end; at++)
             if (ovid_is_numeric(&choices[at]))
                 choices[at].value = ovid_choice_origin(&choices[at]);
         ovid_offer(shrinker);
@@ -191,18 +201,18 @@ void ovid_thin_list(struct ovid_shrinker *shrinker, size_t index)
 {
     for (int64_t size = length_at(shrinker, index); size > 0;
          size = size > 1 ? (OVID_MIN(size, length_at(shrinker, index)) + 1) / 2 : 0)
-        if (!delete_runs(shrinker, index, size, size, WITH_PICKS) && size >= SHORTEST_ZEROED_RUN)
+        if (!delete_runs(shrinker, index, size, size, USUAL) && size >= SHORTEST_ZEROED_RUN)
             zero_runs(shrinker, index, size);
 }
 
 void ovid_delete_elements(struct ovid_shrinker *shrinker, size_t index)
 {
-    delete_runs(shrinker, index, 1, 1, WITH_PICKS);
+    delete_runs(shrinker, index, 1, 1, USUAL);
 }
 
 void ovid_delete_with_company(struct ovid_shrinker *shrinker, size_t index)
 {
-    static const unsigned companies[] = {ALONE, WITH_INDEXES, WITH_PICKS | WITH_LENGTH};
+    static const unsigned companies[] = {ALONE, WITH_PICKS, WITH_INTS, USUAL | WITH_LENGTH};
 
     for (size_t i = 0; i < OVID_COUNT(companies); i++)
         delete_runs(shrinker, index, 1, 1, companies[i]);
@@ -211,11 +221,10 @@ void ovid_delete_with_company(struct ovid_shrinker *shrinker, size_t index)
 /* Some elements can only go together, as a pair of brackets or a row with its column. */
 void ovid_delete_neighbours(struct ovid_shrinker *shrinker, size_t index)
 {
-    delete_runs(shrinker, index, 2, 1, WITH_PICKS);
-    delete_runs(shrinker, index, 1, 1, WITH_PICKS | WITH_COLUMN);
+    delete_runs(shrinker, index, 2, 1, USUAL);
+    delete_runs(shrinker, index, 1, 1, USUAL | WITH_COLUMN);
 }
 
-/* True if the list is the shorter for it. */
 static bool lower_and_cut(struct ovid_shrinker *shrinker, size_t giver, size_t index)
 {
     int64_t length = length_at(shrinker, index);
@@ -227,7 +236,7 @@ static bool lower_and_cut(struct ovid_shrinker *shrinker, size_t giver, size_t i
     for (int64_t from = 0; count > 0 && from + count < length && !shrinker->out_of_time;
          from += count) {
         ovid_draft(shrinker)[giver].value.i--;
-        if (offer_cut(shrinker, &(struct cut){index, length, from, count}, WITH_PICKS))
+        if (offer_cut(shrinker, &(struct cut){index, length, from, count}, USUAL))
             return true;
     }
     return false;
@@ -247,5 +256,26 @@ void ovid_lower_length(struct ovid_shrinker *shrinker, size_t index)
         while (lower_and_cut(shrinker, at, index) && length_at(shrinker, index) > 1 &&
                can_give_length(shrinker, at, 1))
             continue;
+    }
+}
+
+/* Picks of a drawn count: that of a sample, or the size of a range that is shuffled. */
+void ovid_delete_picks(struct ovid_shrinker *shrinker, size_t index)
+{
+    const struct ovid_record *best = shrinker->best;
+
+    if (best->choices[index].kind != OVID_CHOICE_PICKS)
+        return;
+    struct cut cut = {index, shrinker->tree[index].children, 0, 1};
+    size_t giver = find_length(shrinker, &cut);
+    if (giver == SIZE_MAX || best->choices[giver].value.i != cut.length)
+        return;
+    for (; cut.from < cut.length && !shrinker->out_of_time; cut.from++) {
+        struct ovid_choice *choices = ovid_draft(shrinker), *picks = choices + index + 1;
+        for (int64_t i = 0; picks->high.i == cut.length - 1 && i < cut.length; i++)
+            picks[i].value.i -= picks[i].value.i > best->choices[index + 1 + cut.from].value.i;
+        choices[giver].value.i--;
+        if (offer_cut(shrinker, &cut, ALONE))
+            return;
     }
 }

@@ -27,7 +27,7 @@ static void cut_back(struct ovid_shrinker *shrinker)
     for (uint32_t depth = 0; found; depth++) {
         found = false;
         for (size_t i = 0; i < best->count && !shrinker->out_of_time; i++) {
-            if (best->choices[i].depth != depth)
+            if (best->choices[i].depth != depth || shrinker->tree[i].repeats)
                 continue;
             found = true;
             ovid_prune_tree(shrinker, i);
@@ -64,7 +64,7 @@ struct ovid_shrunk ovid_shrink(struct ovid_trial *trial, struct ovid_record *bes
             gained |= RUN(ovid_try_branches, ovid_pour_number, ovid_translate_numbers,
                           ovid_lower_pairs, ovid_swap_siblings);
         gained = gained ||
-                 RUN(ovid_lower_length, ovid_delete_neighbours, ovid_lift_descendants,
+                 RUN(ovid_lower_length, ovid_delete_picks, ovid_delete_neighbours, ovid_lift_descendants,
                      ovid_exchange_values) ||
                  (has_few_numbers(&shrinker) && RUN(ovid_scan_number_range, ovid_redraw_floats));
     }

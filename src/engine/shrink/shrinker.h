@@ -78,7 +78,7 @@ size_t ovid_unwrap(const struct ovid_shrinker *shrinker, size_t index);
 typedef void ovid_pass(struct ovid_shrinker *shrinker, size_t index);
 
 ovid_pass ovid_thin_list, ovid_delete_elements, ovid_delete_with_company, ovid_delete_neighbours,
-    ovid_lower_length;
+    ovid_delete_picks, ovid_lower_length;
 ovid_pass ovid_prune_tree, ovid_try_branches, ovid_lift_descendants, ovid_join_lists;
 ovid_pass ovid_sort_list, ovid_swap_siblings;
 ovid_pass ovid_zero_number, ovid_lower_number, ovid_scan_number_range;

@@ -62,16 +62,33 @@ static bool offer_refitted(struct ovid_shrinker *shrinker)
     return ovid_offer(shrinker);
 }
 
-/* Puts the siblings from `from` up to `to` in the place of their ancestor. */
-static bool try_lifting(struct ovid_shrinker *shrinker, size_t index, size_t from, size_t to)
+/* Writes the siblings from `from` up to `to` at the draft's end, at that depth. */
+static void append(struct ovid_shrinker *shrinker, size_t from, size_t to, uint32_t depth)
 {
-    struct ovid_choice *choices = ovid_draft(shrinker);
-    uint32_t rise = choices[from].depth - choices[index].depth;
+    const struct ovid_choice *choices = shrinker->best->choices;
+    struct ovid_record *draft = &shrinker->draft;
 
-    for (size_t at = from; at < to; at++)
-        choices[at].depth -= rise;
-    remove_range(&shrinker->draft, to, shrinker->tree[index].end);
-    remove_range(&shrinker->draft, index, from);
+    for (size_t at = from; at < to; at++) {
+        draft->choices[draft->count] = choices[at];
+        draft->choices[draft->count++].depth -= choices[from].depth - depth;
+    }
+}
+
+/* Ends the draft before a subtree, so that other choices can be appended in its place. */
+static void begin_replacing(struct ovid_shrinker *shrinker, size_t index)
+{
+    ovid_draft(shrinker);
+    shrinker->draft.count = index;
+}
+
+static bool offer_replacement(struct ovid_shrinker *shrinker, size_t index)
+{
+    const struct ovid_record *best = shrinker->best;
+    size_t end = shrinker->tree[index].end;
+
+    memcpy(shrinker->draft.choices + shrinker->draft.count, best->choices + end,
+           (best->count - end) * sizeof *best->choices);
+    shrinker->draft.count += best->count - end;
     bool gained = ovid_offer(shrinker);
     for (int refits = 0; !gained && shrinker->attempted && refits < MOST_REFITS; refits++)
         gained = offer_refitted(shrinker);
@@ -83,22 +100,43 @@ static bool are_akin(const struct ovid_choice *a, const struct ovid_choice *b)
     return a->kind == b->kind && a->site == b->site;
 }
 
-/* An element may also give way to all the elements of a list within it, as a block to its body. */
+/* The first choice from `at` up to `end` that is akin to `model`, or else `end`. */
+static size_t next_akin(const struct ovid_shrinker *shrinker, size_t model, size_t at, size_t end)
+{
+    while (at < end && !are_akin(&shrinker->best->choices[at], &shrinker->best->choices[model]))
+        at++;
+    return at;
+}
+
+/* A subtree gives way to one within it that the same piece of the spec drew. */
 static bool lift(struct ovid_shrinker *shrinker, size_t index, bool nearest_only)
 {
-    const struct ovid_choice *choices = shrinker->best->choices;
-    const struct ovid_twig *tree = shrinker->tree;
-    size_t list = tree[index].parent;
-    bool is_element = list != OVID_NO_PARENT && choices[list].kind == OVID_CHOICE_LIST;
+    size_t end = shrinker->tree[index].end;
 
-    for (size_t inner = index + 1; inner < tree[index].end && !shrinker->out_of_time;) {
-        bool body = is_element && are_akin(&choices[inner], &choices[list]) && tree[inner].children;
-        bool akin = body || are_akin(&choices[inner], &choices[index]);
-        if (akin && try_lifting(shrinker, index, inner + body, tree[inner].end))
+    for (size_t inner = index + 1;
+         !shrinker->out_of_time && (inner = next_akin(shrinker, index, inner, end)) < end;
+         inner = nearest_only ? shrinker->tree[inner].end : inner + 1) {
+        begin_replacing(shrinker, index);
+        append(shrinker, inner, shrinker->tree[inner].end, shrinker->best->choices[index].depth);
+        if (offer_replacement(shrinker, index))
             return true;
-        inner = akin && nearest_only ? tree[inner].end : inner + 1;
     }
     return false;
+}
+
+/* An element gives way to the elements of the lists within it, as a block to its statements. */
+static bool flatten(struct ovid_shrinker *shrinker, size_t index)
+{
+    size_t list = shrinker->tree[index].parent, end = shrinker->tree[index].end;
+
+    if (list == OVID_NO_PARENT || shrinker->best->choices[list].kind != OVID_CHOICE_LIST ||
+        next_akin(shrinker, list, index, end) == end)
+        return false;
+    begin_replacing(shrinker, index);
+    for (size_t inner = index; (inner = next_akin(shrinker, list, inner, end)) < end;
+         inner = shrinker->tree[inner].end)
+        append(shrinker, inner + 1, shrinker->tree[inner].end, shrinker->best->choices[index].depth);
+    return offer_replacement(shrinker, index);
 }
 
 static bool try_branch(struct ovid_shrinker *shrinker, size_t index, int64_t branch,
@@ -152,7 +190,7 @@ void ovid_prune_tree(struct ovid_shrinker *shrinker, size_t index)
 {
     if (try_emptying(shrinker, index))
         return;
-    while (index < shrinker->best->count && lift(shrinker, index, true))
+    while (index < shrinker->best->count && (flatten(shrinker, index) || lift(shrinker, index, true)))
         continue;
 }
 
