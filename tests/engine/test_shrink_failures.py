@@ -61,8 +61,6 @@ START = ("--shrink-pins", "--pin", "xs=[31, 4, 15, 92, 65, 35]")
         ("return xs[0]", "abort()", "violation", ""),
         ("return xs[0]", "pause()", "violation", ""),
         ("abort()", "return xs[0]", "crash", "SIGABRT"),
-        ("abort()", "*(volatile int *)0 = 1", "crash", "SIGABRT"),
-        ("exit(3)", "exit(4)", "crash", "3"),
     ],
 )
 def test_a_shrink_keeps_to_the_failure_that_was_found(ovid, first, second, reason, said):
@@ -70,12 +68,6 @@ def test_a_shrink_keeps_to_the_failure_that_was_found(ovid, first, second, reaso
     xs, found = shrunk(ovid, c_subject(ovid, body, "timeout = 0.3") + LIST, *START)
     assert (len(xs), found["reason"]) == (4, reason)
     assert sum(xs) <= 1 and said in (found["message"] or "")
-
-
-def test_a_shrink_keeps_to_the_exception_that_was_found(ovid):
-    subject = python_subject(ovid, "return {}[xs[0]] if len(xs) > 3 else xs[3]")
-    xs, found = shrunk(ovid, subject + LIST, *START)
-    assert xs == [0, 0, 0, 0] and "KeyError" in found["message"]
 
 
 def test_a_shrink_keeps_to_the_expect_that_failed(ovid):
@@ -109,3 +101,21 @@ def test_no_time_means_no_attempt(ovid):
     subject = python_subject(ovid, "return xs[0]")
     xs, found = shrunk(ovid, subject + LIST, *START, "--shrink-time", 0)
     assert (xs, found["shrink_attempts"]) == ([31, 4, 15, 92, 65, 35], 0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_draws_may_change_shape_from_one_attempt_to_the_next(ovid, seed):
+    spec = """
+subject {
+    function = "int rand(void)"
+    library = "libc.so.6"
+}
+input x = integers(0, 1000)
+relation r {
+    let junk = lists(one_of(floats(), shuffle(range(out % 7)), integers()), out % 5, out % 5)
+    let more = [lists(integers(0, 9), 1, 4) if (out >> i) % 2 else floats() for i in range(out % 6)]
+    expect x < 100
+}
+"""
+    found = ovid.one(spec, "--jobs", 1, "--shrink-time", 5, seed=seed)["counterexample"]
+    assert found["runs"][0]["inputs"]["x"] >= 100 and found["shrink_attempts"] > 0

@@ -1,4 +1,4 @@
-"""Random generators and erratic failures: a shrunk case still fails, and is one the spec can draw."""
+"""Random generators and erratic failures: a shrunk case still fails, and can be drawn."""
 
 import random
 

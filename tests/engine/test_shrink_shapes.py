@@ -63,7 +63,9 @@ SHAPES = {
         200,
     ),
     "int_chain": Shape(
-        "input a = integers(0, 10**9) ; input b = integers(0, 10**9) ; input c = integers(0, 10**9)",
+        "input a = integers(0, 10**9) ; "
+        "input b = integers(0, 10**9) ; "
+        "input c = integers(0, 10**9)",
         "expect not (a > 50 and 0 < b - a < 10 and 0 < c - b < 10)",
         {"a": 51, "b": 52, "c": 53},
         300,
@@ -95,9 +97,7 @@ SHAPES = {
     ),
     "float_away": Shape("input x = floats(273.15, 400)", "expect x < 300.5", {"x": 301}, 30),
     "float_below": Shape("input x = floats(-9.5, -2.5)", "expect x > -4.2", {"x": -5}, 20),
-    "float_narrow": Shape(
-        "input x = floats(1.001, 1.002)", "expect x < 1.00155", {"x": 1.002}, 20
-    ),
+    "float_narrow": Shape("input x = floats(1.001, 1.002)", "expect x < 1.00155", {"x": 1.002}, 20),
     "float_log": Shape("input x = log_uniform(1e-12, 1)", "expect x > 3.3e-7", {"x": 1e-12}, 20),
     "float_normal": Shape("input x = normal(10, 2)", "expect x < 13", {"x": 14}, 20),
     "float_order": Shape(
@@ -376,7 +376,8 @@ SHAPES = {
         50,
     ),
     "grammar_mutual": Shape(
-        'let block() = lists(statement(), 0, 4) ; let statement() = one_of(["set", integers(0, 99)],'
+        "let block() = lists(statement(), 0, 4) ; "
+        'let statement() = one_of(["set", integers(0, 99)],'
         ' ["if", block(), block()], ["while", block()]) ; input b = block()',
         "expect len([x for x in numbers(str(b)) if x > 70]) < 2",
         {"b": [["set", 71], ["set", 71]]},
@@ -403,7 +404,11 @@ SHAPES = {
         700,
     ),
     "grammar_blocks": Shape(
-        'let body(d) = lists(statement(d), 1, 4) ; let assignment() = [choice("xyz"), one_of(choice("xyz"), integers(0, 999))] ; let statement(d) = assignment() if d == 0 else one_of(assignment(), ["if", body(d - 1)], ["for", integers(1, 9), body(d - 1)]) ; input b = body(3)',
+        "let body(d) = lists(statement(d), 1, 4) ; "
+        'let assignment() = [choice("xyz"), one_of(choice("xyz"), integers(0, 999))] ; '
+        'let statement(d) = assignment() if d == 0 else one_of(assignment(), ["if", body(d - '
+        '1)], ["for", integers(1, 9), body(d - 1)]) ; '
+        "input b = body(3)",
         "expect max([0] + numbers(str(b))) < 900",
         {"b": [["x", 900]]},
         80,
@@ -538,7 +543,9 @@ SHAPES = {
         200,
     ),
     "json": Shape(
-        'let j() = one_of(None, integers(), text("ab", 0, 3), lists(j(), 0, 4), {k: j() for k in lists(text("xy", 1, 2), 0, 3)}) ; input v = j()',
+        'let j() = one_of(None, integers(), text("ab", 0, 3), lists(j(), 0, 4), {k: j() for k '
+        'in lists(text("xy", 1, 2), 0, 3)}) ; '
+        "input v = j()",
         'expect "{}]" not in str(v)',
         {"v": [{}]},
         70,

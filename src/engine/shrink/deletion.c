@@ -117,8 +117,10 @@ static bool offer_cut(struct ovid_shrinker *shrinker, const struct cut *cut, uns
         if (length_at(shrinker, at) >= cut->from + cut->count)
             delete_children(shrinker, at, cut);
     for (size_t at = 0; at < shrinker->draft.count; at++) {
-        bool is_index = (company & WITH_INDEXES) && at >= shrinker->tree[cut->list].end && ovid_points_into(&choices[at], cut->length);
-if (choices[at].kind == OVID_CHOICE_INTEGER && (is_index || ((company & WITH_INTS) && at > cut->list)))
+        bool is_index = (company & WITH_INDEXES) && at >= shrinker->tree[cut->list].end &&
+                        ovid_points_into(&choices[at], cut->length);
+        if (choices[at].kind == OVID_CHOICE_INTEGER &&
+            (is_index || ((company & WITH_INTS) && at > cut->list)))
             renumber(&choices[at], cut);
         if (choices[at].depth != DELETED)
             choices[kept++] = choices[at];
@@ -164,7 +166,7 @@ static bool delete_runs(struct ovid_shrinker *shrinker, size_t index, int64_t si
         struct cut cut = {index, length_at(shrinker, index), OVID_MAX(end - size, 0),
                           OVID_MIN(size, end)};
         if (shrinker->tree[ovid_child(shrinker, index, cut.from)].repeats &&
-shrinker->tree[ovid_child(shrinker, index, end - 1)].repeats)
+            shrinker->tree[ovid_child(shrinker, index, end - 1)].repeats)
             continue;
         if (!is_fixed(list)) {
             if (cut.length - cut.count >= list->low.i)
@@ -183,12 +185,12 @@ static void zero_runs(struct ovid_shrinker *shrinker, size_t index, int64_t size
     for (int64_t from = 0; from < length_at(shrinker, index); from += size) {
         size_t end = ovid_child(shrinker, index, OVID_MIN(from + size, length_at(shrinker, index)));
         size_t at = ovid_child(shrinker, index, from);
-while (at < end && !ovid_can_lower(shrinker, at))
-at++;
-if (at == end)
-continue;
-struct ovid_choice *choices = ovid_draft(shrinker);
-for (at = ovid_child(shrinker, index, from); at < end; at++)
+        while (at < end && !ovid_can_lower(shrinker, at))
+            at++;
+        if (at == end)
+            continue;
+        struct ovid_choice *choices = ovid_draft(shrinker);
+        for (at = ovid_child(shrinker, index, from); at < end; at++)
             if (ovid_is_numeric(&choices[at]))
                 choices[at].value = ovid_choice_origin(&choices[at]);
         ovid_offer(shrinker);

@@ -64,8 +64,8 @@ struct ovid_shrunk ovid_shrink(struct ovid_trial *trial, struct ovid_record *bes
             gained |= RUN(ovid_try_branches, ovid_pour_number, ovid_translate_numbers,
                           ovid_lower_pairs, ovid_swap_siblings);
         gained = gained ||
-                 RUN(ovid_lower_length, ovid_delete_picks, ovid_delete_neighbours, ovid_lift_descendants,
-                     ovid_exchange_values) ||
+                 RUN(ovid_lower_length, ovid_delete_picks, ovid_delete_neighbours,
+                     ovid_lift_descendants, ovid_exchange_values) ||
                  (has_few_numbers(&shrinker) && RUN(ovid_scan_number_range, ovid_redraw_floats));
     }
     ovid_shrinker_free(&shrinker);

@@ -135,7 +135,8 @@ static bool flatten(struct ovid_shrinker *shrinker, size_t index)
     begin_replacing(shrinker, index);
     for (size_t inner = index; (inner = next_akin(shrinker, list, inner, end)) < end;
          inner = shrinker->tree[inner].end)
-        append(shrinker, inner + 1, shrinker->tree[inner].end, shrinker->best->choices[index].depth);
+        append(shrinker, inner + 1, shrinker->tree[inner].end,
+               shrinker->best->choices[index].depth);
     return offer_replacement(shrinker, index);
 }
 
@@ -190,7 +191,8 @@ void ovid_prune_tree(struct ovid_shrinker *shrinker, size_t index)
 {
     if (try_emptying(shrinker, index))
         return;
-    while (index < shrinker->best->count && (flatten(shrinker, index) || lift(shrinker, index, true)))
+    while (index < shrinker->best->count &&
+           (flatten(shrinker, index) || lift(shrinker, index, true)))
         continue;
 }
 
