@@ -437,6 +437,13 @@ SHAPES = {
             'rows=[{"name": "oak", "w": 7.25}, {"name": "hazel", "w": 81.5}]',
         ),
     ),
+    "pinned_nesting": Shape(
+        "input m",
+        'expect "7" not in str(m)',
+        {"m": [[[7]]]},
+        60,
+        ("--shrink-pins", "--pin", "m=[[[1, 2], [7, 4]], [[5]]]"),
+    ),
     "pinned_local": Shape(
         "input x = integers(0, 9)",
         "let k = integers() ; expect k < 50",

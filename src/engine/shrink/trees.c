@@ -100,10 +100,21 @@ static bool are_akin(const struct ovid_choice *a, const struct ovid_choice *b)
     return a->kind == b->kind && a->site == b->site;
 }
 
+/* The elements of a pinned value carry their shapes, which a part lifted from within would change.
+ */
+static bool is_pinned(const struct ovid_shrinker *shrinker, size_t index)
+{
+    const struct ovid_choice *choice = &shrinker->best->choices[index];
+
+    choice += choice->kind == OVID_CHOICE_LIST && shrinker->tree[index].children;
+    return choice->kind == OVID_CHOICE_SPAN && choice->value.type != OVID_NONE;
+}
+
 /* The first choice from `at` up to `end` that is akin to `model`, or else `end`. */
 static size_t next_akin(const struct ovid_shrinker *shrinker, size_t model, size_t at, size_t end)
 {
-    while (at < end && !are_akin(&shrinker->best->choices[at], &shrinker->best->choices[model]))
+    while (at < end && (!are_akin(&shrinker->best->choices[at], &shrinker->best->choices[model]) ||
+                        is_pinned(shrinker, at)))
         at++;
     return at;
 }
