@@ -2,11 +2,12 @@
 
 #include "base/random.h"
 
-enum { REMEMBERED = 128, WORTH_REMEMBERING = 1 << 14 };
+enum { REMEMBERED = 128, WORTH_REMEMBERING = 512 };
 
 struct ovid_bulk {
     struct ovid_value container;
     uint64_t bytes;
+    uint64_t walked; /* parts that measuring it again would visit */
     uint32_t depth;
 };
 
@@ -18,7 +19,7 @@ static struct ovid_bulk measure(struct ovid_evaluator *ev, struct ovid_value con
 {
     const struct ovid_bulk *known =
         ev->bulks ? &ev->bulks[ovid_mix(container.u) % REMEMBERED] : NULL;
-    struct ovid_bulk bulk = {container, 0, 1};
+    struct ovid_bulk bulk = {.container = container, .depth = 1};
 
     if (known && container.size && known->container.u == container.u &&
         known->container.size == container.size)
@@ -27,7 +28,8 @@ static struct ovid_bulk measure(struct ovid_evaluator *ev, struct ovid_value con
         add_parts(ev, &bulk, container.dict->keys, container.size);
     add_parts(ev, &bulk, container.type == OVID_DICT ? container.dict->values : container.items,
               container.size);
-    if (bulk.bytes >= WORTH_REMEMBERING) {
+    if (bulk.walked >= WORTH_REMEMBERING) {
+        bulk.walked = 0;
         ev->bulks = ev->bulks ? ev->bulks : OVID_NEW(&ev->arena, struct ovid_bulk, REMEMBERED);
         ev->bulks[ovid_mix(container.u) % REMEMBERED] = bulk;
     }
@@ -38,10 +40,12 @@ static void add_parts(struct ovid_evaluator *ev, struct ovid_bulk *whole,
                       const struct ovid_value *parts, uint32_t count)
 {
     whole->bytes += count * sizeof *parts;
+    whole->walked += count;
     for (uint32_t i = 0; i < count && whole->bytes <= OVID_MAX_MEMORY; i++) {
         if (parts[i].type == OVID_LIST || parts[i].type == OVID_DICT) {
             struct ovid_bulk part = measure(ev, parts[i]);
             whole->bytes += part.bytes;
+            whole->walked += part.walked;
             whole->depth = OVID_MAX(whole->depth, part.depth + 1);
         } else {
             whole->bytes += parts[i].size;

@@ -59,6 +59,7 @@ def test_what_is_just_inside_the_limits_works(lang):
         (DOUBLING.format("zip(zip(zip(v)))"), "grow([1], 900)", "nest at most 2000 deep"),
         ("", 'parse_json("[" * 10**5)', "too deep"),
         ("", 'parse_json("[" + "{}," * 10**7 + "1]")', "at most"),
+        ("", 'from_regex("(" * 20 + "a?" + ")+" * 20 + "b{9}")', "too long a text"),
         ("", 'match("a" * 40 + "!b", "^(a+)+b")', "could not be matched"),
     ],
     ids=lambda part: part[:24],
