@@ -62,7 +62,9 @@ def compare(system: str, seed: int) -> Iterator[Row]:
         ]
     for oracle, (correct, *_) in zip(sides, tables):
         passed, count = list(correct.values()).count("pass"), len(correct)
-        yield Row(f"{system}, correct", oracle.name, passed, f"of {count} pass", None, Target(count))
+        yield Row(
+            f"{system}, correct", oracle.name, passed, f"of {count} pass", None, Target(count)
+        )
 
     caught: dict[str, set[Path]] = {oracle.name: set() for oracle in sides}
     for index, fault in enumerate(faults, 1):

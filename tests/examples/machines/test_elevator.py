@@ -98,7 +98,7 @@ def test_an_impossible_scenario_is_refused(serve, positions, calls):
 
 
 def test_the_dispatcher_passes(ovid, example):
-    assert len(ovid.run(example("elevator") / "spec.mr", groups=1500, status=0)) == 11
+    assert len(ovid.run(example("elevator") / "spec.mr", groups=2500, status=0)) == 11
 
 
 CATCHERS = {
@@ -120,7 +120,7 @@ CATCHERS = {
 def test_each_relation_catches_a_fault(ovid, example, plant, fault, names):
     folder = plant(example("elevator"), fault)
     only = [f"--only={name}" for name in names]
-    relations = ovid.run(folder / "spec.mr", "--shrink-time=1ms", *only, groups=500, status=1)
+    relations = ovid.run(folder / "spec.mr", "--shrink-time=1ms", *only, groups=900, status=1)
     assert {name: each["counterexample"]["reason"] for name, each in relations.items()} == {
         name: "violation" for name in names
     }

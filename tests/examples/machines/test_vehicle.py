@@ -75,7 +75,7 @@ def test_an_impossible_route_is_refused(drive, waypoints):
 
 @pytest.mark.parametrize(("spec", "count"), [("spec.mr", 9), ("thresholds.mr", 2)])
 def test_the_vehicle_passes(ovid, example, spec, count):
-    assert len(ovid.run(example("vehicle") / spec, groups=500, status=0)) == count
+    assert len(ovid.run(example("vehicle") / spec, groups=2500, status=0)) == count
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_the_vehicle_passes(ovid, example, spec, count):
 def test_each_relation_catches_a_fault(ovid, example, plant, fault, spec, names):
     folder = plant(example("vehicle"), fault)
     only = [f"--only={name}" for name in names]
-    relations = ovid.run(folder / spec, "--shrink-time=1ms", *only, groups=1000, status=1)
+    relations = ovid.run(folder / spec, "--shrink-time=1ms", *only, groups=3000, status=1)
     assert [each["counterexample"]["reason"] for each in relations.values()] == (
         ["violation"] * len(names)
     )
