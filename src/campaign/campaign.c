@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/suggest.h"
+#include "engine/repeats.h"
 #include "value/write.h"
 
 unsigned ovid_default_jobs(void)
@@ -45,6 +46,11 @@ static bool has_relation(const struct ovid_spec *spec, const char *name, struct 
         if (offer(&suggestion, spec->relations[i].name))
             return true;
     ovid_fail(err, "%s has no relation `%s`", spec->source->path, name);
+    struct ovid_buffer names = {0};
+    for (uint32_t i = 0; i < spec->relation_count; i++)
+        ovid_buffer_printf(&names, " %s", spec->relations[i].name);
+    ovid_hint(err, "its relations are:%s", ovid_buffer_text(&names));
+    ovid_buffer_free(&names);
     return ovid_hint_suggestion(err, &suggestion);
 }
 
@@ -116,7 +122,7 @@ static const char *reproduction(const struct ovid_campaign *campaign,
     const struct ovid_counterexample *example = finding->counterexample;
     const char *path = campaign->subject->spec->source->path;
     bool unstable = example && example->failed_reruns < example->reruns;
-    bool alone = example && !unstable && !finding->rate_count;
+    bool alone = example && !unstable && !finding->needs_all_groups;
     uint64_t first = alone ? example->group : settings->first;
     struct ovid_buffer out = {0}, pin = {0};
 
@@ -130,8 +136,12 @@ static const char *reproduction(const struct ovid_campaign *campaign,
         ovid_buffer_printf(&out, " --first %" PRIu64, first);
     /* A failure that depends on earlier runs needs them all, in one process. */
     ovid_buffer_printf(&out, " --groups %" PRIu64 "%s",
-                       alone ? 1 : OVID_MAX(finding->tally.checked, 1),
+                       alone ? 1 : settings->groups ? settings->groups : OVID_MAX(finding->tally.checked, finding->statistics ? OVID_FEWEST_PAIRS_IN_ALL : 1),
                        unstable ? " --jobs 1" : "");
+    if (settings->strategy != OVID_RANDOM)
+        ovid_buffer_printf(&out, " --strategy %s", settings->strategy == OVID_LATIN ? "latin" : "guided");
+    if (settings->false_alarms > 0)
+        ovid_buffer_printf(&out, " --false-alarms %g%%", 100 * settings->false_alarms);
     for (uint32_t i = 0; settings->pins && i < settings->pins->size; i++, pin.size = 0) {
         ovid_write(&pin, settings->pins->keys[i], OVID_STR);
         ovid_buffer_putc(&pin, '=');
@@ -144,6 +154,16 @@ static const char *reproduction(const struct ovid_campaign *campaign,
     ovid_buffer_free(&out);
     ovid_buffer_free(&pin);
     return command;
+}
+
+static bool chooses_after(const struct ovid_campaign *campaign, uint32_t index)
+{
+    const struct ovid_spec *spec = campaign->subject->spec;
+
+    while (++index < spec->relation_count)
+        if (ovid_campaign_chooses(campaign, &spec->relations[index]))
+            return true;
+    return false;
 }
 
 bool ovid_campaign_run(const struct ovid_campaign *campaign, struct ovid_result *result,
@@ -161,15 +181,18 @@ bool ovid_campaign_run(const struct ovid_campaign *campaign, struct ovid_result 
     ovid_engine_init(&engine, campaign->subject, &campaign->settings);
     for (uint32_t i = 0; able && i < spec->relation_count; i++) {
         struct ovid_finding *finding = &result->findings[result->count];
-        if (!ovid_campaign_chooses(campaign, &spec->relations[i]) ||
-            !(able = ovid_engine_check(&engine, &spec->relations[i], arena, finding, err)))
+        if (!ovid_campaign_chooses(campaign, &spec->relations[i]))
+            continue;
+        ovid_reuse_next_relation(&engine.reuse, !chooses_after(campaign, i));
+        if (!(able = ovid_engine_check(&engine, &spec->relations[i], arena, finding, err)))
             continue;
         if (campaign->program && (finding->verdict == OVID_FAIL || finding->counterexample))
             finding->reproduce = reproduction(campaign, finding, arena);
         result->count++;
         ovid_notify(&campaign->settings, OVID_DECIDED, finding);
     }
-    ovid_engine_free(&engine);
+    able = able && ovid_engine_finish(&engine, err);
+ ovid_engine_free(&engine);
     result->interrupted = ovid_interrupted(&campaign->settings);
     result->seconds = ovid_now() - started;
     return able;

@@ -21,8 +21,7 @@ static bool try_draws(struct ovid_request *request, const struct ovid_spec *spec
     const struct ovid_settings *settings = &request->campaign.settings;
 
     for (uint32_t i = 0; i < OVID_MAX(spec->relation_count, 1); i++) {
-        struct ovid_plan plan = {spec->relation_count ? &spec->relations[i] : NULL, settings->seed,
-                                 settings->pins, true};
+        struct ovid_plan plan = ovid_plan_for(settings, spec->relation_count ? &spec->relations[i] : NULL);
         if (!ovid_preview(spec, &plan, NULL, NULL, &(uint32_t){TRIAL_GROUPS}, &request->err))
             return false;
     }

@@ -12,8 +12,7 @@
 enum name {
     GROUPS,
     TIME,
-    ONLY,
-    PIN,
+    ONLY, STRATEGY, FALSE_ALARMS, PIN,
     SHRINK_PINS,
     FIRST,
     SHRINK_TIME,
@@ -31,7 +30,9 @@ static const struct {
     [GROUPS] = {"groups", "N", "how many groups, for each relation"},
     [TIME] = {"time", "S", "seconds for each relation; also as 5m or 2h"},
     [ONLY] = {"only", "NAME", "only this relation; may be repeated"},
-    [PIN] = {"pin", "NAME=VALUE", "give an input or a relation's `let` this value"},
+    [STRATEGY] = {"strategy", "NAME", "how groups are chosen: random, latin or guided (random)"},
+ [FALSE_ALARMS] = {"false-alarms", "P", "the chance that any statistical failure is false (1%)"},
+ [PIN] = {"pin", "NAME=VALUE", "give an input or a relation's `let` this value"},
     [SHRINK_PINS] = {"shrink-pins", NULL, "let a failure's pinned values shrink too"},
     [FIRST] = {"first", "N", "start at group number N"},
     [SHRINK_TIME] = {"shrink-time", "S", "seconds for shrinking each failure (20)"},
@@ -87,6 +88,26 @@ static bool read_seconds(enum name name, double *seconds, struct ovid_error *err
     return true;
 }
 
+static bool read_strategy(struct ovid_settings *settings, struct ovid_error *err)
+{
+    int index = ovid_word_index(OVID_STRATEGY_NAMES, optarg, strlen(optarg));
+
+    if (index < 0)
+        return ovid_fail(err, "--strategy takes random, latin or guided, not `%s`", optarg);
+    settings->strategy = (enum ovid_strategy)index;
+    return true;
+}
+
+static bool read_chance(double *chance, struct ovid_error *err)
+{
+    size_t size = strcspn(optarg, "%");
+    struct ovid_value value;
+
+    *chance = !ovid_parse_float(optarg, size, &value) ? 0 : optarg[size] ? value.f / 100 : value.f;
+    return (*chance >= 1e-12 && *chance <= 0.2 && strlen(optarg + size) <= 1) ||
+           ovid_fail(err, "--false-alarms takes a chance of at most 20%%, such as 1%% or 0.001, not `%s`", optarg);
+}
+
 static bool read_pin(struct ovid_request *request)
 {
     const struct ovid_dict *pins = request->campaign.settings.pins;
@@ -117,7 +138,9 @@ static bool read_option(enum name name, struct ovid_request *request)
     case SEED: return read_whole(name, 0, UINT64_MAX, &settings->seed, err);
     case TIME: return read_seconds(name, &settings->time, err);
     case SHRINK_TIME: return read_seconds(name, &settings->shrink_time, err);
-    case PIN: return read_pin(request);
+    case STRATEGY: return read_strategy(settings, err);
+ case FALSE_ALARMS: return read_chance(&settings->false_alarms, err);
+ case PIN: return read_pin(request);
     case JOBS:
         if (!read_whole(name, 1, OVID_MAX_JOBS, &jobs, err))
             return false;

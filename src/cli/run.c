@@ -82,6 +82,6 @@ const struct ovid_command ovid_run_command = {
     "run",
     "SPEC",
     "Check the spec's relations against its subject",
-    "groups time only pin shrink-pins first shrink-time junit",
+    "groups time only strategy false-alarms pin shrink-pins first shrink-time junit",
     true,
     perform};

@@ -44,8 +44,7 @@ static int sample(struct ovid_request *request, const struct ovid_spec *spec)
         return -1;
     }
     for (uint32_t i = 0; i < OVID_MAX(spec->relation_count, 1); i++) {
-        struct ovid_plan plan = {spec->relation_count ? &spec->relations[i] : NULL, settings->seed,
-                                 settings->pins, true};
+        struct ovid_plan plan = ovid_plan_for(settings, spec->relation_count ? &spec->relations[i] : NULL);
         uint32_t count = settings->groups ? (uint32_t)settings->groups : DEFAULT_GROUPS;
         struct ovid_counterexample **groups = NULL;
         if (plan.relation && !ovid_campaign_chooses(&request->campaign, plan.relation))
@@ -70,4 +69,4 @@ static int perform(struct ovid_request *request)
 
 const struct ovid_command ovid_sample_command = {
     "sample",          "SPEC", "Show drawn inputs without running the subject",
-    "groups only pin", true,   perform};
+    "groups only pin strategy", true,   perform};

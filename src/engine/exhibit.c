@@ -166,6 +166,38 @@ struct ovid_counterexample *ovid_exhibit(struct ovid_group *group, struct ovid_a
     return example;
 }
 
+struct ovid_counterexample *ovid_exhibit_claim(struct ovid_group *group, uint32_t statement, uint32_t reading,
+                                               const struct ovid_estimate *estimate, struct ovid_arena *arena)
+{
+    static const char *const symbols[] = OVID_COMPARISON_SYMBOLS;
+    static const char *const summaries[] = {"mean", "variance", "share", "mean"};
+    struct exhibitor exhibitor = {group, &group->ev, arena};
+    struct ovid_counterexample *example = ovid_exhibit(group, arena);
+
+    *example = (struct ovid_counterexample){.reason = OVID_VIOLATION, .runs = example->runs, .run_count = example->run_count,
+                                            .locals = example->locals, .seed = example->seed,
+                                            .uses_seed = estimate->quantity != OVID_SHARE_HELD,
+                                            .group = example->group, .sides = {.gap = NAN}};
+    locate(&exhibitor, group->plan->relation->statements[statement].place, example);
+    if (reading >= group->readings.count || estimate->quantity == OVID_SHARE_HELD)
+        return example;
+    const struct ovid_reading_source *source = &group->readings.sources[reading];
+    const char *summary = summaries[estimate->quantity];
+    example->sides = (struct ovid_sides){
+        .left_text = ovid_arena_printf(arena, "%s of %s", summary, code_of(&exhibitor, source->left->place)),
+        .symbol = symbols[group->readings.items[reading].comparison],
+        .right_text = ovid_arena_printf(arena, "%s of %s", summary, code_of(&exhibitor, source->right->place)),
+        .left = ovid_float(estimate->interval.left),
+        .right = ovid_float(estimate->interval.right),
+        .path = keep(&exhibitor, source->path),
+        .gap = NAN,
+        .allowed = estimate->interval.allowed,
+        .margin = -fabs(estimate->interval.value)};
+    example->sides.left_part = example->sides.left;
+    example->sides.right_part = example->sides.right;
+    return example;
+}
+
 static bool is_nan(struct ovid_value value)
 {
     return value.type == OVID_FLOAT && isnan(value.f);

@@ -7,7 +7,11 @@
 /* Its runs, locals and seed; and, if it failed, why. */
 struct ovid_counterexample *ovid_exhibit(struct ovid_group *group, struct ovid_arena *arena);
 
-/* A mend for a violation that may only be rounding, or NULL. `worst` may be NULL. */
+/* One repeat of a group whose repeats break that statement's comparison. */
+struct ovid_counterexample *ovid_exhibit_claim(struct ovid_group *group, uint32_t statement, uint32_t reading,
+                                               const struct ovid_estimate *estimate, struct ovid_arena *arena);
+
+/* A mend for a violation that may only be rounding or a NaN, or NULL. `worst` may be NULL. */
 const char *ovid_float_hint(const struct ovid_sides *sides, const struct ovid_sides *worst,
                             struct ovid_arena *arena);
 

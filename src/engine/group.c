@@ -7,6 +7,7 @@
 #include "lang/nodes.h"
 #include "value/compare.h"
 
+_Static_assert((int)OVID_UNITS == (int)OVID_GAUGES, "a tally must hold every unit");
 _Static_assert((int)OVID_MAX_TALLIED <= (int)OVID_TALLIES, "a tally must hold every `expect`");
 
 /* Unset unless the name is pinned. */
@@ -153,13 +154,35 @@ static bool do_assume(struct ovid_group *group, const struct ovid_statement *sta
     return true;
 }
 
+OVID_COLD static bool take_readings(struct ovid_group *group, const struct ovid_statement *statement)
+{
+    struct ovid_evaluator *ev = &group->ev;
+
+    if (!group->takes_readings || group->unchanged)
+        return true;
+    /* The run that goes first meets colder caches, so they take turns. */
+    if (ev->spec->measures && group->repeat % 2 && ev->follow_up &&
+        !ovid_is_set(ovid_run_value(ev, ev->source, OVID_OUT)))
+        return false;
+    bool taken = ovid_set_tolerance(ev, statement->within) &&
+                 ovid_take_readings(ev, group->plan->relation, group->next, &group->readings);
+    ev->tolerance.given = false;
+    return taken;
+}
+
 static bool do_expect(struct ovid_group *group, const struct ovid_statement *statement)
 {
     struct ovid_evaluator *ev = &group->ev;
     struct ovid_judgement *judgement = &group->judgement;
 
-    ev->saw_nan = false;
-    if (!ovid_set_tolerance(ev, statement->within) || !ovid_judge(ev, statement->node, judgement))
+    if (OVID_UNLIKELY(statement->summary != OVID_EACH_RUN))
+        return take_readings(group, statement);
+    if (!ovid_set_tolerance(ev, statement->within))
+        return false;
+    ev->widest = group->widest && group->next < OVID_GAUGED ? group->widest[group->next] : NULL;
+    bool judged = ovid_judge(ev, statement->node, judgement);
+    ev->widest = NULL;
+    if (!judged)
         return false;
     if (!judgement->right_node && !is_condition(ev, statement->node, judgement->left))
         return false;
@@ -171,7 +194,7 @@ static bool do_expect(struct ovid_group *group, const struct ovid_statement *sta
         group->outcome = OVID_VIOLATED;
         return false;
     }
-    ev->tolerance.given = false;
+    ev->tolerance.given = ev->saw_nan = false;
     return true;
 }
 
@@ -213,6 +236,7 @@ void ovid_group_resume(struct ovid_group *group)
         const struct ovid_statement *statement = &relation->statements[group->next];
         struct ovid_stream stream = ev->chooser.stream;
         uint32_t made = ev->made_next;
+        size_t recorded = ev->chooser.record ? ev->chooser.record->count : 0, scripted = ev->chooser.at;
 
         ovid_chooser_open(&ev->chooser, OVID_CHOICE_SPAN, statement);
         bool done = perform(group, statement);
@@ -227,6 +251,9 @@ void ovid_group_resume(struct ovid_group *group)
         }
         /* The statement will start over, and must draw the same values and meet the same runs. */
         ev->chooser.stream = stream;
+        ev->chooser.at = scripted;
+        if (ev->chooser.record)
+            ev->chooser.record->count = recorded;
         ev->made_next = made;
         ev->tolerance.given = false;
         ev->busy_since = 0;
@@ -248,11 +275,16 @@ void ovid_group_start(struct ovid_group *group, const struct ovid_plan *plan, ui
     group->number = number;
     group->outcome = OVID_WAITING;
     group->next = group->assumed = group->held = 0;
-    group->unchanged = false;
+    group->unchanged = ev->saw_nan = false;
+ group->readings = (struct ovid_readings){0};
     group->margin = INFINITY;
     ovid_evaluator_reset(ev);
     ovid_chooser_start(&ev->chooser, key);
     ev->source->values[OVID_SEED] = seed ? *seed : ovid_int((int64_t)(key & INT32_MAX));
+    if (OVID_UNLIKELY(group->repeat))
+        ev->source->values[OVID_SEED].u = ovid_hash_word(seed ? seed->u : key, group->repeat) & INT32_MAX;
+    if (OVID_UNLIKELY(plan->strata))
+        ovid_strata_start(&ev->chooser.strata, plan->seed, number, plan->strata);
     ev->frame = ovid_items(&ev->arena, relation ? relation->frame_size : 0);
     for (uint32_t i = 0; relation && i < relation->local_count; i++)
         ev->frame[relation->locals[i].slot].type = OVID_UNSET;
@@ -269,17 +301,17 @@ void ovid_group_start(struct ovid_group *group, const struct ovid_plan *plan, ui
     }
 }
 
-void ovid_group_count(const struct ovid_group *group, struct ovid_tally *tally)
+void ovid_tally_add(struct ovid_tally *tally, const struct ovid_group_end *end)
 {
-    tally->runs += group->ev.submitted;
-    if (group->outcome == OVID_DISCARDED) {
+    tally->runs += end->runs;
+    if (end->outcome == OVID_DISCARDED) {
         tally->discarded++;
-        tally->discarded_after_runs += group->ev.submitted > 0;
-        tally->discards[OVID_MIN(group->ev.fault.cause, OVID_CAUSES - 1)]++;
+        tally->discarded_after_runs += end->runs > 0;
+        tally->discards[OVID_MIN(end->cause, OVID_CAUSES - 1)]++;
         return;
     }
     tally->checked++;
-    tally->least_margin = OVID_MIN(group->margin, tally->least_margin);
-    for (uint32_t bits = group->held; bits; bits &= bits - 1)
+    tally->least_margin = OVID_MIN(end->margin, tally->least_margin);
+    for (uint32_t bits = end->held; bits; bits &= bits - 1)
         tally->held[__builtin_ctz(bits)]++;
 }

@@ -5,7 +5,7 @@
 #ifndef OVID_ENGINE_GROUP_H
 #define OVID_ENGINE_GROUP_H
 
-#include "lang/judge.h"
+#include "engine/readings.h"
 #include "lang/runs.h"
 #include "result/result.h"
 
@@ -14,6 +14,7 @@ struct ovid_plan {
     uint64_t seed;
     const struct ovid_dict *pins; /* inputs and locals that are given, by name; may be NULL */
     bool keeps_pins;              /* else they shrink by value */
+ uint64_t strata; /* of a Latin hypercube of sources; 0 for none */
 };
 
 enum ovid_outcome {
@@ -35,6 +36,20 @@ struct ovid_group {
     bool unchanged;   /* the follow-up equals the source */
     double margin;    /* the least of its `expect`s */
     struct ovid_judgement judgement;
+    struct ovid_readings readings;
+
+    /* The caller's to set. */
+    uint64_t repeat;     /* each gives the same draws another seed */
+    bool takes_readings; /* else the `expect`s that need repeats are passed over */
+    double (*widest)[OVID_UNITS]; /* by statement, as in a tally; may be NULL */
+};
+
+/* What is counted of a group that has an outcome. */
+struct ovid_group_end {
+    enum ovid_outcome outcome;
+    enum ovid_fault_kind fault;
+    uint32_t cause, runs, held;
+    double margin;
 };
 
 /* Both go on until the group has an outcome or must wait. The evaluator is the caller's to make. */
@@ -46,7 +61,13 @@ static inline bool ovid_group_failed(const struct ovid_group *group)
     return group->outcome >= OVID_VIOLATED;
 }
 
+static inline struct ovid_group_end ovid_end_of(const struct ovid_group *group)
+{
+    return (struct ovid_group_end){group->outcome,      group->ev.fault.kind, group->ev.fault.cause,
+                                   group->ev.submitted, group->held,          group->margin};
+}
+
 /* Adds a group that held or was discarded. */
-void ovid_group_count(const struct ovid_group *group, struct ovid_tally *tally);
+void ovid_tally_add(struct ovid_tally *tally, const struct ovid_group_end *end);
 
 #endif

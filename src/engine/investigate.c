@@ -6,7 +6,7 @@
 #include "engine/shrink/shrink.h"
 #include "value/compare.h"
 
-enum { MOST_RERUNS = 5, PROBES_INSIDE = 200, PROBES_OUTSIDE = 20, TIMEOUT_FACTOR = 10 };
+enum { MOST_RERUNS = 5, OTHER_SEEDS = 8, PROBES_INSIDE = 200, PROBES_OUTSIDE = 20, TIMEOUT_FACTOR = 10 };
 #define SHORTEST_TIMEOUT 0.1
 #define CHEAP_RUN 0.1
 
@@ -206,7 +206,8 @@ static void reenact(struct ovid_replay *replay, const struct ovid_sweep *sweep)
 
     replay->known = sweep->endings;
     replay->known_count = sweep->ending_count;
-    ovid_replay(replay, sweep->group, NULL);
+    group->repeat = sweep->repeat;
+ ovid_replay(replay, sweep->group, sweep->scripted ? &sweep->script : NULL);
     replay->known_count = 0;
     if (!ovid_group_failed(group) || replay->gave_up) {
         group->outcome = OVID_FAULTED;
@@ -295,6 +296,57 @@ static void look_for_breakdown(struct inquiry *inquiry)
     take_time(inquiry);
 }
 
+/* A worker that answered once too often shows it only at its end. */
+static void audit(struct inquiry *inquiry)
+{
+    struct ovid_error err;
+
+    if (inquiry->replay.engine->subject->kind->finish && !inquiry->breakdown.message &&
+        !ovid_workers_dismiss(&inquiry->replay.worker, 1, &err))
+        inquiry->breakdown = (struct ovid_fault){.place = inquiry->replay.engine->subject->spec->subject,
+                                                 .message = ovid_arena_printf(inquiry->arena, "%s", err.message)};
+}
+
+/* Whether the failure is the luck of its seed. */
+static bool holds_by_other_seeds(struct inquiry *inquiry)
+{
+    struct ovid_replay *replay = &inquiry->replay;
+    uint64_t repeat = replay->group.repeat;
+    bool holds = false, varies = true;
+
+    replay->deadline = ovid_now() + inquiry->settings->shrink_time;
+    for (unsigned i = 1; i <= OTHER_SEEDS && varies && !holds && !replay->gave_up; i++) {
+        replay->group.repeat = repeat + i;
+        ovid_replay(replay, inquiry->first->group, &inquiry->original);
+        holds = replay->group.outcome == OVID_HELD;
+        varies = !same_outputs(inquiry->first, ovid_exhibit(&replay->group, inquiry->arena));
+    }
+    replay->group.repeat = repeat;
+    take_time(inquiry);
+    return holds;
+}
+
+static const char *blame_chance(struct inquiry *inquiry)
+{
+    const struct ovid_subject *subject = inquiry->replay.engine->subject;
+    const struct ovid_counterexample *first = inquiry->first;
+
+    if (first->reason != OVID_VIOLATION || inquiry->finding->rate_count)
+        return NULL;
+    if (first->outputs_vary)
+        return subject->stochastic
+                   ? "the subject is random but does not follow `seed`, so single runs cannot be compared; "
+                     "pass it the seed, or compare means with `expect mean:`"
+                   : "the cause may be that the subject varies from run to run, though it is not declared "
+                     "stochastic; if it is meant to, set `stochastic = True` and use `expect mean:`";
+    if (!subject->reads_seed || first->failed_reruns < first->reruns || !holds_by_other_seeds(inquiry))
+        return NULL;
+    return subject->stochastic
+               ? "this group holds under other seeds; if the relation is about averages, use `expect mean:`"
+               : "this group holds under other seeds, so the subject is random though it is not declared "
+                 "stochastic; set `stochastic = True`, and for averages use `expect mean:`";
+}
+
 /* False if it turns out that the subject cannot be run. */
 static bool pursue(struct inquiry *inquiry)
 {
@@ -303,10 +355,10 @@ static bool pursue(struct inquiry *inquiry)
 
     ovid_notify(inquiry->settings, OVID_FOUND, inquiry->finding);
     test_stability(inquiry);
-    bool vanished = inquiry->first->reruns && !inquiry->first->failed_reruns;
+    audit(inquiry);
+ bool vanished = inquiry->first->reruns && !inquiry->first->failed_reruns;
     if (vanished && !is_shared && subject->window > 1 && inquiry->first->reason == OVID_VIOLATION)
-        look_for_breakdown(inquiry);
-    if (inquiry->breakdown.message && !is_shared)
+        { look_for_breakdown(inquiry); audit(inquiry); } if (inquiry->breakdown.message && !is_shared)
         return false;
     if (inquiry->breakdown.message)
         inquiry->finding->note =
@@ -315,6 +367,8 @@ static bool pursue(struct inquiry *inquiry)
     else if (is_shared && vanished &&
              (inquiry->first->reason == OVID_TIMED_OUT || inquiry->first->reason == OVID_CRASHED))
         find_culprit(inquiry);
+    if (!inquiry->finding->note)
+        inquiry->finding->note = blame_chance(inquiry);
     look_closer(inquiry);
     return true;
 }

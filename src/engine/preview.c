@@ -9,6 +9,11 @@ static void never_end(struct ovid_runner *runner OVID_UNUSED, struct ovid_evalua
 {
 }
 
+struct ovid_runner ovid_idle_runner(void)
+{
+    return (struct ovid_runner){never_end, NULL};
+}
+
 static bool explain(struct ovid_evaluator *ev, struct ovid_error *err)
 {
     struct ovid_value inputs = ovid_run_inputs(ev, ev->source);
@@ -24,8 +29,8 @@ bool ovid_preview(const struct ovid_spec *spec, const struct ovid_plan *plan,
                   struct ovid_arena *arena, struct ovid_counterexample ***groups, uint32_t *count,
                   struct ovid_error *err)
 {
-    struct ovid_runner runner = {never_end, NULL};
-    struct ovid_group group;
+    struct ovid_runner runner = ovid_idle_runner();
+ struct ovid_group group = {.takes_readings = true};
     uint32_t wanted = *count;
     bool sound = true;
 

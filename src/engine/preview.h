@@ -10,4 +10,7 @@ bool ovid_preview(const struct ovid_spec *spec, const struct ovid_plan *plan,
                   struct ovid_arena *arena, struct ovid_counterexample ***groups, uint32_t *count,
                   struct ovid_error *err);
 
+/* Ends no run, so that a group stops where it first needs an output. */
+struct ovid_runner ovid_idle_runner(void);
+
 #endif

@@ -5,25 +5,9 @@
 #include "stats/binomial.h"
 
 #define FALSE_PASS_RISK 0.05
-#define FALSE_ALARM_BUDGET 0.01
+
 #define ALLOWED_MISSES 20
 #define MOST_ADVISED 1e9
-
-static bool is_rate(const struct ovid_statement *statement)
-{
-    return statement->action == OVID_DO_EXPECT && statement->quantifier == OVID_RATE;
-}
-
-/* Over the whole spec, so that --only changes no verdict. */
-static double count_rates(const struct ovid_spec *spec)
-{
-    double count = 0;
-
-    for (uint32_t i = 0; i < spec->relation_count; i++)
-        for (uint32_t j = 0; j < spec->relations[i].statement_count; j++)
-            count += is_rate(&spec->relations[i].statements[j]);
-    return count;
-}
 
 static void bound(struct ovid_rate *rate, double held, double groups)
 {
@@ -34,17 +18,16 @@ static void bound(struct ovid_rate *rate, double held, double groups)
                                                 : OVID_INCONCLUSIVE;
 }
 
-struct ovid_rate ovid_judge_rate(const struct ovid_spec *spec,
+struct ovid_rate ovid_judge_rate(const struct ovid_engine *engine,
                                  const struct ovid_statement *statement,
                                  const struct ovid_tally *tally, struct ovid_arena *arena)
 {
     struct ovid_rate rate = {
-        .location = ovid_arena_printf(arena, "%s:%u", statement->place.source->path,
-                                      ovid_place_line(statement->place)),
+        .location = ovid_line_of(statement->place, arena),
         .statement = statement->tally,
         .held = tally->held[statement->tally],
         .wanted = statement->rate,
-        .alarm_risk = FALSE_ALARM_BUDGET / count_rates(spec),
+        .alarm_risk = ovid_alarm_share(engine->subject->spec, engine->settings),
     };
 
     bound(&rate, (double)rate.held, (double)tally->checked);
@@ -78,7 +61,7 @@ double ovid_groups_for_rates(const struct ovid_relation *relation)
     double groups = 0;
 
     for (uint32_t i = 0; i < relation->statement_count; i++)
-        if (is_rate(&relation->statements[i]))
+        if (ovid_is_rate(&relation->statements[i]))
             groups = fmax(groups, round(ALLOWED_MISSES / (1 - relation->statements[i].rate)));
     return groups;
 }

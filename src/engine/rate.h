@@ -2,10 +2,9 @@
 #ifndef OVID_ENGINE_RATE_H
 #define OVID_ENGINE_RATE_H
 
-#include "lang/spec.h"
-#include "result/result.h"
+#include "engine/expects.h"
 
-struct ovid_rate ovid_judge_rate(const struct ovid_spec *spec,
+struct ovid_rate ovid_judge_rate(const struct ovid_engine *engine,
                                  const struct ovid_statement *statement,
                                  const struct ovid_tally *tally, struct ovid_arena *arena);
 

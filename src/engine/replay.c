@@ -38,7 +38,8 @@ static struct ovid_ending_of_run ask_worker(struct ovid_replay *replay, struct o
                                                ovid_worker_fault(worker, ev->spec, &ev->arena)};
     }
     struct ovid_reader reader = ovid_worker_message(worker);
-    struct ovid_ending_of_run ending = ovid_decode_ending(&reader, &ev->arena);
+    uint32_t count;
+    struct ovid_ending_of_run ending = *ovid_decode_endings(&reader, &ev->arena, &count);
     if (ending.fault.kind != OVID_TIMEOUT)
         replay->slowest = fmax(replay->slowest, took);
     return ending;
@@ -71,6 +72,7 @@ void ovid_replay_init(struct ovid_replay *replay, const struct ovid_engine *engi
     ovid_evaluator_init(ev, engine->subject->spec, &replay->runner);
     ev->single_precision = engine->subject->single_precision;
     ev->chooser.record = &replay->record;
+ replay->group.takes_readings = true;
 }
 
 void ovid_replay_free(struct ovid_replay *replay)

@@ -8,20 +8,10 @@
 #include <unistd.h>
 
 #include "base/children.h"
-#include "engine/group.h"
+#include "engine/server.h"
 
 /* A worker that has grown by this much is replaced, so that a leak cannot end a long campaign. */
 enum { GROWTH_LIMIT_KIB = 512 << 10 };
-
-struct server {
-    struct ovid_subject *subject;
-    struct ovid_board *board;
-    struct ovid_plan plan;
-    struct ovid_group *groups; /* a ring */
-    uint64_t mask;
-    struct ovid_buffer in, out;
-    long first_size;
-};
 
 static long peak_size(void)
 {
@@ -43,91 +33,89 @@ static bool receive(struct ovid_buffer *into, size_t size)
     return true;
 }
 
-static void collect(struct server *server, uint64_t from, uint64_t to)
+/* Looking for mess after every run would cost more than the run, so go back only if there is some. */
+static bool must_repeat(struct ovid_server *server)
 {
-    server->subject->runner.collect(&server->subject->runner);
-    for (uint64_t number = from; number < to; number++) {
-        struct ovid_group *group = &server->groups[number & server->mask];
-        if (group->outcome == OVID_WAITING && !group->ev.running)
-            ovid_group_resume(group);
+    struct ovid_subject *subject = server->subject;
+
+    if (!subject->kind->is_tidy || subject->kind->is_tidy(subject))
+        return false;
+    subject->careful = true;
+    return true;
+}
+
+static void begin_work(struct ovid_server *server, struct ovid_reader *request)
+{
+    struct ovid_runner *runner = ovid_memo_brief(&server->memo, request);
+
+    server->body.size = 0;
+    for (uint64_t i = 0; i <= server->mask; i++) {
+        struct ovid_group *group = &server->groups[i];
+        group->ev.runner = runner;
+        group->ev.chooser.record = NULL;
+        group->ev.chooser.script = NULL;
+        group->repeat = 0;
+        group->takes_readings = false;
     }
 }
 
-/* Groups are counted in order, whichever ends first. Returns the first that fails, if any. */
-static const struct ovid_group *check_groups(struct server *server,
-                                             const struct ovid_stretch *stretch)
+static void end_work(struct ovid_server *server, enum ovid_message message)
 {
-    struct ovid_board *board = server->board;
-    struct ovid_subject *subject = server->subject;
-    uint64_t counted = stretch->first, started = counted, end = counted + stretch->count;
-
-    ovid_tally_clear(&board->tally);
-    board->group = counted;
-    while (counted < end) {
-        const struct ovid_group *oldest = &server->groups[counted & server->mask];
-        if (counted < started && oldest->outcome != OVID_WAITING) {
-            if (OVID_UNLIKELY(ovid_group_failed(oldest)))
-                return oldest;
-            ovid_group_count(oldest, &board->tally);
-            atomic_store_explicit(&board->group, ++counted, memory_order_relaxed);
-        } else if (started == end || started - counted >= subject->window ||
-                   (subject->saturated && counted < started)) {
-            collect(server, counted, started);
-        } else if (atomic_load_explicit(&board->stop, memory_order_relaxed)) {
-            end = started;
-        } else {
-            ovid_group_start(&server->groups[started & server->mask], &server->plan, started);
-            started++;
-        }
-    }
-    return NULL;
+    server->board->grown = peak_size() - server->first_size > GROWTH_LIMIT_KIB;
+    ovid_message_begin(&server->out, message, NULL, 0);
+    ovid_memo_debrief(&server->memo, &server->out);
+    ovid_buffer_add(&server->out, server->body.data, server->body.size);
 }
 
-static void answer_groups(struct server *server, struct ovid_reader *reader)
+static void answer_groups(struct ovid_server *server, struct ovid_reader *request)
 {
-    struct ovid_subject *subject = server->subject;
     struct ovid_stretch stretch;
 
-    ovid_read_raw(reader, &stretch, sizeof stretch);
-    server->plan.relation = &subject->spec->relations[stretch.relation];
-    const struct ovid_group *failed = check_groups(server, &stretch);
-    /* Looking for mess after every run would cost more than the run, so go back only if there is
-     * some. */
-    if (subject->kind->is_tidy && !subject->kind->is_tidy(subject)) {
-        subject->careful = true;
+    ovid_read_raw(request, &stretch, sizeof stretch);
+    begin_work(server, request);
+    server->plan = ovid_plan_for(server->settings, &server->subject->spec->relations[stretch.relation]);
+    const struct ovid_group *failed = ovid_serve_groups(server, &stretch);
+    if (must_repeat(server)) {
         server->board->stop = false;
         stretch.count = server->board->group - stretch.first + (failed != NULL);
-        failed = check_groups(server, &stretch);
+        failed = ovid_serve_groups(server, &stretch);
     }
-    if (!failed) {
-        bool grown = peak_size() - server->first_size > GROWTH_LIMIT_KIB;
-        ovid_message_begin(&server->out, OVID_SAID_DONE, &grown, sizeof grown);
-        return;
-    }
-    ovid_message_begin(&server->out, OVID_SAID_FAILED, NULL, 0);
-    for (uint32_t ordinal = 0; ordinal < failed->ev.made_count + 2; ordinal++) {
-        const struct ovid_run *run = ovid_run_at(&failed->ev, ordinal);
-        if (run && run->state >= OVID_DONE)
-            ovid_encode_ending(&server->out, run);
-    }
+    if (failed)
+        ovid_encode_endings(&server->body, &failed->ev);
+    end_work(server, failed ? OVID_SAID_FAILED : OVID_SAID_DONE);
 }
 
-static void answer_run(struct server *server, struct ovid_reader *reader)
+static void answer_probes(struct ovid_server *server, struct ovid_reader *request)
+{
+    struct ovid_errand errand;
+
+    ovid_read_raw(request, &errand, sizeof errand);
+    begin_work(server, request);
+    server->plan = ovid_plan_for(server->settings, &server->subject->spec->relations[errand.relation]);
+    ovid_serve_probes(server, errand.want, *request);
+    if (must_repeat(server)) {
+        server->body.size = 0;
+        ovid_serve_probes(server, errand.want, *request);
+    }
+    end_work(server, OVID_SAID_DONE);
+}
+
+static void answer_run(struct ovid_server *server, struct ovid_reader *request)
 {
     struct ovid_evaluator *ev = &server->groups[0].ev;
 
     ovid_evaluator_reset(ev);
-    ovid_read_raw(reader, &server->subject->timeout_cap, sizeof(double));
+    ovid_read_raw(request, &server->subject->timeout_cap, sizeof(double));
     for (uint32_t slot = OVID_SEED; slot < ev->spec->input_end; slot++)
-        ev->source->values[slot] = ovid_decode(reader, &ev->arena);
+        ev->source->values[slot] = ovid_decode(request, &ev->arena);
     ovid_run_start(ev, ev->source);
     while (ev->running)
         ev->runner->collect(ev->runner);
     ovid_message_begin(&server->out, OVID_SAID_ENDING, NULL, 0);
-    ovid_encode_ending(&server->out, ev->source);
+    ovid_encode_endings(&server->out, ev);
 }
 
-static void make_groups(struct server *server)
+static void make_groups(struct ovid_server *server)
 {
     struct ovid_subject *subject = server->subject;
 
@@ -139,6 +127,7 @@ static void make_groups(struct server *server)
         ovid_evaluator_init(ev, subject->spec, &subject->runner);
         ev->may_suspend = true;
         ev->single_precision = subject->single_precision;
+        server->groups[i].widest = server->board->tally.widest;
     }
 }
 
@@ -159,26 +148,35 @@ static void hide_secrets(struct ovid_subject *subject, char *text, size_t room)
         snprintf(text, room, "%.*s", (int)hidden.size, hidden.text);
 }
 
+/* Calls one of the subject's hooks, which may be NULL, and tells Ovid if it fails. */
+static bool call_hook(struct ovid_server *server,
+                      bool (*hook)(struct ovid_subject *subject, struct ovid_error *err))
+{
+    struct ovid_error err = {0};
+
+    if (!hook || hook(server->subject, &err))
+        return true;
+    hide_secrets(server->subject, err.message, sizeof err.message);
+    hide_secrets(server->subject, err.hint, sizeof err.hint);
+    ovid_message_begin(&server->out, OVID_SAID_UNABLE, &err, sizeof err);
+    ovid_message_send(OVID_CHANNEL, &server->out);
+    return false;
+}
+
 void ovid_serve(void *assignment)
 {
     const struct ovid_assignment *given = assignment;
     struct ovid_subject *subject = given->engine->subject;
-    struct server server = {
-        .subject = subject,
-        .board = given->board,
-        .plan = {.seed = given->engine->settings->seed, .pins = given->engine->settings->pins}};
-    struct ovid_error err = {0};
+    struct ovid_server server = {.subject = subject,
+                                 .board = given->board,
+                                 .settings = given->engine->settings,
+                                 .memo = {.subject = &subject->runner}};
 
     __fpurge(stdout); /* what Ovid had not yet written is not the subject's output */
     subject->pulse = &server.board->pulse;
     subject->careful = given->watched;
-    if (subject->kind->start && !subject->kind->start(subject, &err)) {
-        hide_secrets(subject, err.message, sizeof err.message);
-        hide_secrets(subject, err.hint, sizeof err.hint);
-        ovid_message_begin(&server.out, OVID_SAID_UNABLE, &err, sizeof err);
-        ovid_message_send(OVID_CHANNEL, &server.out);
+    if (!call_hook(&server, subject->kind->start))
         return;
-    }
     if (!given->watched)
         silence();
     make_groups(&server);
@@ -189,9 +187,10 @@ void ovid_serve(void *assignment)
         struct ovid_header header = *(struct ovid_header *)server.in.data;
         if (!receive(&server.in, header.size))
             return;
-        struct ovid_reader reader = ovid_reader_of(&server.in);
-        (header.message == OVID_ASK_GROUPS ? answer_groups : answer_run)(&server, &reader);
+        struct ovid_reader request = ovid_reader_of(&server.in);
+        (header.message == OVID_ASK_GROUPS   ? answer_groups
+         : header.message == OVID_ASK_PROBES ? answer_probes
+                                             : answer_run)(&server, &request);
     }
-    if (subject->kind->finish)
-        subject->kind->finish(subject);
+    call_hook(&server, subject->kind->finish);
 }

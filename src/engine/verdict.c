@@ -47,10 +47,10 @@ static const char *explain_discards(const struct ovid_spec *spec,
                              100 * tally->discarded / (tally->discarded + tally->checked), why);
 }
 
-static void weigh_rate(const struct ovid_spec *spec, const struct ovid_statement *statement,
+static void weigh_rate(const struct ovid_engine *engine, const struct ovid_statement *statement,
                        struct ovid_arena *arena, struct ovid_finding *finding)
 {
-    struct ovid_rate rate = ovid_judge_rate(spec, statement, &finding->tally, arena);
+    struct ovid_rate rate = ovid_judge_rate(engine, statement, &finding->tally, arena);
 
     OVID_APPEND(arena, finding->rates, finding->rate_count, rate);
     if (rate.verdict == OVID_PASS || finding->verdict == OVID_FAIL)
@@ -62,15 +62,15 @@ static void weigh_rate(const struct ovid_spec *spec, const struct ovid_statement
             : ovid_rate_advice(&rate, finding->tally.checked, arena);
 }
 
-static void weigh_tallies(const struct ovid_spec *spec, const struct ovid_relation *relation,
+static void weigh_tallies(const struct ovid_engine *engine, const struct ovid_relation *relation,
                           struct ovid_arena *arena, struct ovid_finding *finding)
 {
     for (uint32_t i = 0; i < relation->statement_count; i++) {
         const struct ovid_statement *statement = &relation->statements[i];
-        if (statement->action != OVID_DO_EXPECT || statement->quantifier == OVID_ALWAYS)
+        if (statement->action != OVID_DO_EXPECT || statement->quantifier == OVID_ALWAYS || statement->summary != OVID_EACH_RUN)
             continue;
         if (statement->quantifier == OVID_RATE) {
-            weigh_rate(spec, statement, arena, finding);
+            weigh_rate(engine, statement, arena, finding);
         } else if (!finding->tally.held[statement->tally] && finding->verdict != OVID_FAIL) {
             finding->verdict = OVID_FAIL;
             finding->note = ovid_arena_printf(
@@ -86,22 +86,24 @@ void ovid_decide(const struct ovid_engine *engine, const struct ovid_relation *r
                  struct ovid_finding *finding)
 {
     const struct ovid_tally *tally = &finding->tally;
+    enum ovid_verdict so_far = finding->verdict;
 
     finding->verdict = OVID_INCONCLUSIVE;
-    if (tally->discarded > tally->checked)
+    if (tally->discarded > tally->checked && (so_far == OVID_PASS || !finding->note)) {
         finding->note = explain_discards(engine->subject->spec, relation, tally, arena);
-    if (sweep->interrupted) {
+        if (sweep->gave_up && tally->checked)
+            finding->note = ovid_arena_printf(arena, "stopped early: %s", finding->note);
+    }
+    if (ovid_interrupted(engine->settings)) {
         finding->note = "interrupted before its end; run it again to settle it";
     } else if (!relation->has_expect) {
         finding->note = "it expects nothing; add an `expect`";
     } else if (!tally->checked) {
         finding->note = finding->note ? finding->note : "no group was checked; give it more --time";
     } else {
-        finding->verdict = OVID_PASS;
-        if (sweep->gave_up && finding->note)
-            finding->note = ovid_arena_printf(arena, "stopped early: %s", finding->note);
-        if (!tally->runs)
+        finding->verdict = so_far;
+        if (!tally->runs && !engine->reuse.offered)
             finding->note = "it never ran the subject";
-        weigh_tallies(engine->subject->spec, relation, arena, finding);
+        weigh_tallies(engine, relation, arena, finding);
     }
 }

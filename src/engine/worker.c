@@ -63,7 +63,7 @@ bool ovid_worker_start(struct ovid_worker *worker, const struct ovid_engine *eng
     }
     madvise(board, sizeof *board, MADV_DONTFORK);
     worker->state = OVID_STARTING;
-    worker->beats = worker->inbox.size = worker->printed.size = 0;
+    worker->beats = worker->reusable = worker->inbox.size = worker->printed.size = 0;
     return true;
 }
 
@@ -98,6 +98,23 @@ bool ovid_worker_make_ready(struct ovid_worker *worker, const struct ovid_engine
             return false;
     }
     return true;
+}
+
+void ovid_worker_begin(struct ovid_worker *worker, const struct ovid_engine *engine, enum ovid_message message, const void *data, size_t size)
+{
+    ovid_tally_clear(&worker->board->tally);
+    ovid_message_begin(&worker->outbox, message, data, size);
+    ovid_reuse_brief(&engine->reuse, &worker->reusable, &worker->outbox);
+}
+
+struct ovid_reader ovid_worker_answer(const struct ovid_worker *worker, struct ovid_engine *engine, double seconds)
+{
+    struct ovid_reader reader = ovid_worker_message(worker);
+
+    engine->reuse.seconds += seconds;
+    engine->reuse.runs += (double)worker->board->tally.runs;
+    ovid_reuse_debrief(&engine->reuse, &reader);
+    return reader;
 }
 
 void ovid_worker_ask(struct ovid_worker *worker)
@@ -216,6 +233,11 @@ struct ovid_fault ovid_worker_fault(const struct ovid_worker *worker, const stru
     return fault;
 }
 
+struct ovid_ending_of_run ovid_worker_ending(const struct ovid_worker *worker, const struct ovid_spec *spec, struct ovid_arena *arena)
+{
+    return (struct ovid_ending_of_run){.ordinal = worker->board->pulse.ordinal, .fault = ovid_worker_fault(worker, spec, arena)};
+}
+
 void ovid_worker_stop(struct ovid_worker *worker)
 {
     if (worker->state == OVID_ABSENT)
@@ -227,17 +249,31 @@ void ovid_worker_stop(struct ovid_worker *worker)
     worker->state = OVID_ABSENT;
 }
 
-void ovid_workers_dismiss(struct ovid_worker *workers, unsigned count)
+bool ovid_workers_dismiss(struct ovid_worker *workers, unsigned count, struct ovid_error *err)
 {
     double deadline = ovid_now() + OVID_LEAVING_SECONDS + OVID_CHILD_GRACE;
+    bool sound = true;
 
-    for (unsigned i = 0; i < count; i++)
-        if (workers[i].state == OVID_READY)
-            shutdown(workers[i].channel, SHUT_WR);
-    for (unsigned i = 0; i < count; i++)
-        if (workers[i].state == OVID_READY)
-            poll(&(struct pollfd){.fd = workers[i].channel, .events = POLLIN}, 1,
-                 ovid_milliseconds(fmax(deadline - ovid_now(), 0)));
+    for (unsigned i = 0; i < count; i++) {
+        if (workers[i].state != OVID_READY) {
+            ovid_worker_stop(&workers[i]);
+            continue;
+        }
+        shutdown(workers[i].channel, SHUT_WR);
+        workers[i].state = OVID_BUSY;
+        workers[i].inbox.size = 0;
+    }
+    for (struct ovid_worker *each = workers; each < workers + count; each++) {
+        while (each->state == OVID_BUSY && ovid_now() < deadline)
+            ovid_workers_wait(each, 1);
+        if (each->state == OVID_READY && each->news == OVID_SAID_UNABLE) {
+            struct ovid_reader reader = ovid_worker_message(each);
+            ovid_read_raw(&reader, err, sizeof *err);
+            sound = false;
+        }
+        ovid_worker_stop(each);
+    }
+    return sound;
 }
 
 void ovid_worker_free(struct ovid_worker *worker)

@@ -92,6 +92,7 @@ struct ovid_evaluator {
     bool saw_nan;        /* in a comparison */
     bool single_precision;
     struct ovid_tolerance tolerance;
+ double *widest; /* by unit: the gaps that tolerant comparisons have met. May be NULL */
 
     uint32_t calls, steps, cursors_used;
     const char *stack_base;

@@ -55,8 +55,11 @@ struct ovid_value ovid_run_compute(struct ovid_evaluator *ev, struct ovid_run *r
 
     /* A `let` is the same whichever `expect` reads it first. */
     bool given = ev->tolerance.given;
+    double *widest = ev->widest;
     ev->tolerance.given = false;
+    ev->widest = NULL;
     run->values[slot] = ovid_evaluate_definition(ev, &ev->spec->names[slot], run, NULL, 0);
+    ev->widest = widest;
     ev->tolerance.given = given;
     ovid_leave(ev);
     return run->values[slot];

@@ -4,6 +4,7 @@
 
 #include "lang/check/compile.h"
 #include "lang/check/flow.h"
+#include "lang/check/noise.h"
 #include "lang/check/resolve.h"
 #include "lang/syntax/parser.h"
 
@@ -12,8 +13,11 @@ struct ovid_spec *ovid_spec_from_text(const char *path, const char *text, struct
     struct ovid_spec *spec = ovid_alloc(sizeof *spec);
 
     if (ovid_parse_spec(spec, path, text, err) && ovid_resolve_spec(spec, err) &&
-        ovid_check_flow(spec, err) && ovid_compile(spec, err))
+        ovid_check_flow(spec, err) && ovid_compile(spec, err)) {
+        for (uint32_t i = 0; spec->measures && i < spec->relation_count; i++)
+            ovid_mark_noisy_expects(spec, &spec->relations[i]);
         return spec;
+    }
     ovid_spec_free(spec);
     return NULL;
 }

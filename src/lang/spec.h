@@ -55,7 +55,7 @@ enum ovid_action {
 enum ovid_quantifier { OVID_ALWAYS, OVID_SOMETIMES, OVID_RATE };
 /* What an `expect` compares: one group's runs, or their means or distributions over seeds. The
  * condition of the last two is OVID_COMPARE nodes joined by OVID_AND. */
-enum ovid_summary { OVID_EACH_RUN, OVID_MEAN, OVID_DISTRIBUTION };
+enum ovid_summary { OVID_EACH_RUN, OVID_MEAN, OVID_DISTRIBUTION, OVID_MOST_REPEATS };
 enum ovid_unit { OVID_ABSOLUTE, OVID_PERCENT, OVID_ULP, OVID_UNITS };
 
 struct ovid_statement {

@@ -27,12 +27,17 @@ static ovid_wide rank(double number, bool single)
     return number < 0 ? -size : size;
 }
 
-/* The difference that `ulps` steps amount to: at least `gap` exactly when they bridge it. */
-static double ulp_allowance(double ulps, double x, double y, bool single)
+static double steps_between(double x, double y, bool single)
 {
     /* Past the range of a float, all numbers would have the rank of its infinity. */
     single &= fabs(x) <= FLT_MAX && fabs(y) <= FLT_MAX;
-    double steps = fabs((double)(rank(x, single) - rank(y, single))), gap = fabs(x - y);
+    return fabs((double)(rank(x, single) - rank(y, single)));
+}
+
+/* The difference that `ulps` steps amount to: at least `gap` exactly when they bridge it. */
+static double ulp_allowance(double ulps, double x, double y, bool single)
+{
+    double steps = steps_between(x, y, single), gap = fabs(x - y);
     double allowed = gap * (ulps / fmax(steps, 1));
 
     return steps <= ulps ? fmax(allowed, gap) : fmin(allowed, nextafter(gap, 0));
@@ -54,6 +59,28 @@ static double allowance(const struct ovid_evaluator *ev, struct ovid_value a, st
     return allowed;
 }
 
+/* For a gap that no tolerance bridges. */
+OVID_COLD static struct ovid_closeness beyond_help(struct ovid_evaluator *ev, double margin)
+{
+    for (int unit = 0; ev->widest && unit < OVID_UNITS; unit++)
+        ev->widest[unit] = INFINITY;
+    return (struct ovid_closeness){false, margin};
+}
+
+static void note_gap(struct ovid_evaluator *ev, double gap, struct ovid_value a, struct ovid_value b)
+{
+    double *widest = ev->widest, size = fabs(ovid_as_double(b));
+
+    if (OVID_UNLIKELY(gap > widest[OVID_ABSOLUTE]))
+        widest[OVID_ABSOLUTE] = gap;
+    if (OVID_UNLIKELY(gap > widest[OVID_PERCENT] * size) || size == 0)
+        widest[OVID_PERCENT] = gap / size;
+    if (OVID_UNLIKELY(ev->tolerance.amounts[OVID_ULP] > 0))
+        widest[OVID_ULP] = a.type != OVID_FLOAT && b.type != OVID_FLOAT
+                               ? INFINITY
+                               : fmax(widest[OVID_ULP], steps_between(ovid_as_double(a), ovid_as_double(b), ev->single_precision));
+}
+
 static struct ovid_closeness near_numbers(struct ovid_evaluator *ev,
                                           enum ovid_comparison comparison, struct ovid_value a,
                                           struct ovid_value b)
@@ -62,11 +89,13 @@ static struct ovid_closeness near_numbers(struct ovid_evaluator *ev,
 
     if (OVID_UNLIKELY(isnan(over))) {
         ev->saw_nan = true;
-        return (struct ovid_closeness){false, -INFINITY};
+        return beyond_help(ev, -INFINITY);
     }
     over = comparison == OVID_NEAR ? fabs(over) : comparison == OVID_NEAR_LE ? over : -over;
     bool finite = isfinite(ovid_as_double(a)) && isfinite(ovid_as_double(b));
     double allowed = finite ? allowance(ev, a, b) : 0;
+ if (ev->widest && over > 0)
+ note_gap(ev, over, a, b);
     return (struct ovid_closeness){over <= allowed, over == allowed ? 0 : allowed - over};
 }
 
@@ -99,13 +128,13 @@ struct ovid_closeness ovid_near(struct ovid_evaluator *ev, enum ovid_comparison 
         bool holds =
             ovid_equal(a, b) || (comparison != OVID_NEAR &&
                                  order == (comparison == OVID_NEAR_LE ? OVID_BELOW : OVID_ABOVE));
-        return (struct ovid_closeness){holds, holds ? INFINITY : -1};
+        return holds ? (struct ovid_closeness){true, INFINITY} : beyond_help(ev, -1);
     }
     for (uint32_t i = 0; i < a.size; i++) {
         const struct ovid_value *other = facing(a, b, i);
         struct ovid_closeness part =
             other ? ovid_near(ev, comparison, part_of(a, i), *other, &ignored)
-                  : (struct ovid_closeness){false, -1};
+                  : beyond_help(ev, -1);
         if (part.margin < least.margin) {
             least = part;
             *worst = i;
@@ -118,11 +147,14 @@ struct ovid_closeness ovid_near_exactly(struct ovid_evaluator *ev, struct ovid_v
                                         struct ovid_value b, uint32_t *worst)
 {
     struct ovid_tolerance outer = ev->tolerance;
+    double *widest = ev->widest;
 
+    ev->widest = NULL;
     ev->tolerance = (struct ovid_tolerance){.given = true};
     struct ovid_closeness closeness = ovid_near(ev, OVID_NEAR, a, b, worst);
     ev->tolerance = outer;
-    return closeness;
+ ev->widest = widest;
+ return closeness;
 }
 
 bool ovid_set_tolerance(struct ovid_evaluator *ev, const struct ovid_node *within)

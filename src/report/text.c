@@ -5,12 +5,12 @@
 
 #include "base/utf8.h"
 #include "report/changes.h"
+#include "report/evidence.h"
 #include "value/compare.h"
 #include "value/write.h"
 
 enum { VALUE_WIDTH = 400, LINE_WIDTH = 100 };
-#define LABEL "    %-10s "
-#define HANGING "               "
+
 
 void ovid_write_safely(struct ovid_buffer *out, const char *text, const char *indent)
 {
@@ -48,7 +48,7 @@ static void write_named(struct ovid_buffer *out, struct ovid_value names, size_t
     for (int spread = 0; spread < 2 && (!spread || out->size - start > LINE_WIDTH); spread++) {
         out->size = start;
         for (uint32_t i = 0; i < names.size; i++) {
-            ovid_buffer_puts(out, !i ? "" : spread ? "\n" HANGING : ", ");
+            ovid_buffer_puts(out, !i ? "" : spread ? "\n" OVID_HANGING : ", ");
             ovid_write(out, names.dict->keys[i], OVID_STR);
             ovid_buffer_puts(out, " = ");
             ovid_write_brief(out, names.dict->values[i], width);
@@ -61,7 +61,7 @@ static void write_names(struct ovid_buffer *out, const char *label, struct ovid_
 {
     if (!names.size)
         return;
-    ovid_buffer_printf(out, LABEL, label);
+    ovid_buffer_printf(out, OVID_LABEL, label);
     write_named(out, names, width);
     ovid_buffer_putc(out, '\n');
 }
@@ -70,8 +70,8 @@ static void write_line(struct ovid_buffer *out, const char *label, const char *t
 {
     if (!text)
         return;
-    ovid_buffer_printf(out, LABEL, label);
-    ovid_write_safely(out, text, HANGING);
+    ovid_buffer_printf(out, OVID_LABEL, label);
+    ovid_write_safely(out, text, OVID_HANGING);
     ovid_buffer_putc(out, '\n');
 }
 
@@ -81,9 +81,9 @@ static void write_equation(struct ovid_buffer *out, const char *label, const cha
     struct ovid_buffer shown = {0};
 
     ovid_write_brief(&shown, value, VALUE_WIDTH);
-    ovid_buffer_printf(out, LABEL, label);
+    ovid_buffer_printf(out, OVID_LABEL, label);
     if (strcmp(code, ovid_buffer_text(&shown)) != 0) {
-        ovid_write_safely(out, code, HANGING);
+        ovid_write_safely(out, code, OVID_HANGING);
         ovid_buffer_puts(out, value.type == OVID_BOOL && strpbrk(code, "=<>") ? " is " : " = ");
     }
     ovid_buffer_printf(out, "%s\n", ovid_buffer_text(&shown));
@@ -99,6 +99,8 @@ void ovid_write_group(struct ovid_buffer *out, const struct ovid_counterexample 
             write_equation(out, run->inputs.size ? "" : run->label, "out", run->out);
         else if (run->failed)
             write_line(out, run->inputs.size ? "" : run->label, "this run failed");
+        else if (group->reason != OVID_VIOLATION)
+            write_line(out, run->inputs.size ? "" : run->label, "not run");
         write_names(out, "", run->measures, VALUE_WIDTH);
     }
     write_names(out, "locals", group->locals, VALUE_WIDTH);
@@ -127,12 +129,14 @@ static void write_sides(struct ovid_buffer *out, const struct ovid_counterexampl
 {
     const struct ovid_sides *sides = &example->sides;
 
+    if (!sides->left_text)
+        return;
     write_equation(out, sides->symbol ? "left" : "found", sides->left_text, sides->left);
     if (!sides->symbol)
         return;
     write_equation(out, "right", sides->right_text, sides->right);
     if (sides->path.size) {
-        ovid_buffer_printf(out, LABEL, "differ at");
+        ovid_buffer_printf(out, OVID_LABEL, "differ at");
         ovid_write_path(out, sides->path);
         ovid_buffer_puts(out, ": ");
         ovid_write_brief(out, sides->left_part, LINE_WIDTH);
@@ -141,12 +145,12 @@ static void write_sides(struct ovid_buffer *out, const struct ovid_counterexampl
         ovid_buffer_putc(out, '\n');
     }
     if (!isnan(sides->gap)) {
-        ovid_buffer_printf(out, LABEL, "apart by");
+        ovid_buffer_printf(out, OVID_LABEL, "apart by");
         write_gap(out, sides);
         ovid_buffer_putc(out, '\n');
     }
-    if (example->worst && example->worst->sides.gap != sides->gap) {
-        ovid_buffer_printf(out, LABEL, "worst seen");
+    if (example->worst && example->worst->sides.gap > sides->gap) {
+        ovid_buffer_printf(out, OVID_LABEL, "worst seen");
         write_gap(out, &example->worst->sides);
         ovid_buffer_puts(out, " before shrinking, from\n");
         write_names(out, "", example->worst->runs[0].inputs, LINE_WIDTH);
@@ -159,8 +163,8 @@ static void write_history(struct ovid_buffer *out, const struct ovid_counterexam
     if (example->failed_reruns < example->reruns) {
         ovid_buffer_printf(
             out,
-            LABEL
-            "it failed again in %u of %u reruns in a fresh process, so it is not shrunk;\n" HANGING
+            OVID_LABEL
+            "it failed again in %u of %u reruns in a fresh process, so it is not shrunk;\n" OVID_HANGING
             "%s\n",
             "unstable", example->failed_reruns, example->reruns,
             example->outputs_vary && example->failed_reruns
@@ -171,7 +175,7 @@ static void write_history(struct ovid_buffer *out, const struct ovid_counterexam
     if (example->outputs_vary)
         write_line(out, "caution", "the subject gives different outputs for the same inputs");
     if (example->shrink_attempts || example->shrink_cut_short) {
-        ovid_buffer_printf(out, LABEL "in ", "shrunk");
+        ovid_buffer_printf(out, OVID_LABEL "in ", "shrunk");
         ovid_write_count(out, example->shrink_attempts, "attempt");
         ovid_buffer_puts(out, example->shrink_cut_short
                                   ? ", cut short; more --shrink-time may go further\n"
@@ -193,13 +197,14 @@ static void write_counterexample(struct ovid_buffer *out, const struct ovid_coun
     ovid_buffer_putc(out, '\n');
     if (example->reason != OVID_VIOLATION)
         write_line(out, "in", example->code);
-    ovid_write_group(out, example);
+    size_t start = out->size;
+ ovid_write_group(out, example);
     /* Many runs of one number each show their changes at a glance. */
     struct ovid_value inputs = example->runs[0].inputs;
     bool plain =
         example->run_count > 2 && inputs.size == 1 && ovid_is_number(inputs.dict->values[0]);
     for (uint32_t i = 1; i < example->run_count && !plain; i++) {
-        ovid_buffer_printf(out, LABEL, i == 1 ? "changed" : "");
+        ovid_buffer_printf(out, OVID_LABEL, i == 1 ? "changed" : "");
         if (example->run_count > 2)
             ovid_buffer_printf(out, "%s: ", example->runs[i].label);
         ovid_write_changes(out, example->runs[0].inputs, example->runs[i].inputs);
@@ -207,35 +212,19 @@ static void write_counterexample(struct ovid_buffer *out, const struct ovid_coun
     }
     if (example->reason == OVID_VIOLATION)
         write_sides(out, example);
+    if (strstr(ovid_buffer_text(out) + start, "..."))
+        write_line(out, "", "(long values are cut short; --json has them whole)");
     write_history(out, example);
     write_line(out, "hint", example->hint);
 }
 
-static void write_rate(struct ovid_buffer *out, const struct ovid_rate *rate, uint64_t groups)
-{
-    /* Enough places to tell the bounds from the rate, and rounded outwards. */
-    double nearest = fmin(fabs(rate->low - rate->wanted), fabs(rate->high - rate->wanted));
-    int places = (int)fmin(fmax(ceil(-log10(100 * nearest)), 1), 8);
-    double scale = pow(10, places);
-
-    ovid_buffer_printf(out, LABEL, "rate");
-    ovid_write_safely(out, rate->location, "");
-    ovid_buffer_puts(out, " held in ");
-    ovid_write_number(out, rate->held);
-    ovid_buffer_puts(out, " of ");
-    ovid_write_number(out, groups);
-    ovid_buffer_printf(out, ": between %.*f%% and %.*f%%, and %.10g%% is wanted\n", places,
-                       floor(100 * scale * rate->low) / scale, places,
-                       ceil(100 * scale * rate->high) / scale, 100 * rate->wanted);
-}
-
 void ovid_write_details(struct ovid_buffer *out, const struct ovid_finding *finding)
 {
-    for (uint32_t i = 0; i < finding->rate_count; i++)
-        write_rate(out, &finding->rates[i], finding->tally.checked);
+    
     if (finding->counterexample)
         write_counterexample(out, finding->counterexample);
-    write_line(out, "note", finding->note);
+    ovid_write_evidence(out, finding);
+ write_line(out, "note", finding->note);
     write_line(out, "reproduce", finding->reproduce);
 }
 

@@ -5,6 +5,10 @@
 #include "base/buffer.h"
 #include "result/result.h"
 
+/* The start of a line of details, and of the lines that go on from it. */
+#define OVID_LABEL "    %-10s "
+#define OVID_HANGING "               "
+
 /* With control characters spelt out, so that a subject cannot drive the terminal. Each line after
  * the first starts with `indent`. */
 void ovid_write_safely(struct ovid_buffer *out, const char *text, const char *indent);

@@ -108,10 +108,75 @@ static struct ovid_value rates_value(struct ovid_arena *arena, const struct ovid
     return ovid_list(rates, finding->rate_count);
 }
 
+static struct ovid_value finite_or_none(double number)
+{
+    return isfinite(number) ? ovid_float(number) : ovid_none();
+}
+
+static struct ovid_value estimate_value(struct ovid_arena *arena, const struct ovid_estimate *estimate)
+{
+    static const char *const names[] = {"mean difference", "variance ratio", "share difference", "no effect", "share held"};
+    struct ovid_dict *dict = ovid_dict_new(arena);
+
+    if (!estimate->pairs)
+        return ovid_none();
+    SET("location", ovid_string(estimate->location));
+    SET("group", ovid_integer(estimate->group));
+    SET("quantity", ovid_string(names[estimate->quantity]));
+    SET("value", ovid_float(estimate->interval.value));
+    SET("low", ovid_float(estimate->interval.low));
+    SET("high", ovid_float(estimate->interval.high));
+    SET("pairs", ovid_integer(estimate->pairs));
+    return ovid_dict_value(dict);
+}
+
+static struct ovid_value statistics_value(struct ovid_arena *arena, const struct ovid_statistics *statistics)
+{
+    struct ovid_dict *dict = ovid_dict_new(arena);
+
+    if (!statistics)
+        return ovid_none();
+    SET("passed", ovid_integer(statistics->passed));
+    SET("undecided", ovid_integer(statistics->undecided));
+    SET("suspected", ovid_integer(statistics->suspected));
+    SET("pairs", ovid_integer(statistics->pairs));
+    SET("effect", estimate_value(arena, &statistics->estimate));
+    return ovid_dict_value(dict);
+}
+
+static struct ovid_value tightest_value(struct ovid_arena *arena, const struct ovid_finding *finding)
+{
+    struct ovid_value *items = ovid_items(arena, finding->tightest_count);
+
+    for (uint32_t i = 0; i < finding->tightest_count; i++) {
+        struct ovid_dict *dict = ovid_dict_new(arena);
+        SET("location", ovid_string(finding->tightest[i].location));
+        SET("absolute", finite_or_none(finding->tightest[i].amounts[0]));
+        SET("percent", finite_or_none(finding->tightest[i].amounts[1]));
+        SET("ulp", finite_or_none(finding->tightest[i].amounts[2]));
+        items[i] = ovid_dict_value(dict);
+    }
+    return ovid_list(items, finding->tightest_count);
+}
+
+static struct ovid_value region_value(struct ovid_arena *arena, const struct ovid_region *region)
+{
+    struct ovid_dict *dict = ovid_dict_new(arena);
+
+    if (!region)
+        return ovid_none();
+    SET("condition", ovid_string(region->condition));
+    SET("assume", ovid_string(region->assumption));
+    SET("groups", ovid_integer(region->groups));
+    SET("inside", ovid_integer(region->inside));
+    SET("failures", ovid_integer(region->failures));
+    return ovid_dict_value(dict);
+}
+
 static struct ovid_value finding_value(struct ovid_arena *arena, const struct ovid_finding *finding)
 {
     struct ovid_dict *dict = ovid_dict_new(arena);
-    double margin = finding->tally.least_margin;
+    
 
     SET("name", ovid_string(finding->name));
     SET("verdict", ovid_string(ovid_verdict_name(finding->verdict)));
@@ -119,9 +184,12 @@ static struct ovid_value finding_value(struct ovid_arena *arena, const struct ov
     SET("discarded", ovid_integer(finding->tally.discarded));
     SET("runs", ovid_integer(finding->tally.runs));
     SET("seconds", ovid_float(round(finding->seconds * 1e6) / 1e6));
-    SET("least_margin", isfinite(margin) ? ovid_float(margin) : ovid_none());
+    SET("least_margin", finite_or_none(finding->tally.least_margin));
     SET("rates", rates_value(arena, finding));
-    SET("note", text_or_none(finding->note));
+    SET("statistics", statistics_value(arena, finding->statistics));
+ SET("tightest", tightest_value(arena, finding));
+ SET("region", region_value(arena, finding->region));
+ SET("note", text_or_none(finding->note));
     SET("reproduce", text_or_none(finding->reproduce));
     SET("counterexample", counterexample_value(arena, finding->counterexample));
     return ovid_dict_value(dict);

@@ -18,6 +18,14 @@ void ovid_tally_merge(struct ovid_tally *into, const struct ovid_tally *more)
     for (int i = 0; i < OVID_TALLIES; i++)
         into->held[i] += more->held[i];
     into->least_margin = fmin(into->least_margin, more->least_margin);
+    ovid_tally_widen(into, more);
+}
+
+void ovid_tally_widen(struct ovid_tally *into, const struct ovid_tally *more)
+{
+    for (int i = 0; i < OVID_GAUGED; i++)
+        for (int j = 0; j < OVID_GAUGES; j++)
+            into->widest[i][j] = OVID_MAX(into->widest[i][j], more->widest[i][j]);
 }
 
 const char *ovid_verdict_name(enum ovid_verdict verdict)

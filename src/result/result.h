@@ -2,6 +2,7 @@
 #ifndef OVID_RESULT_RESULT_H
 #define OVID_RESULT_RESULT_H
 
+#include "stats/claim.h"
 #include "value/value.h"
 
 enum ovid_verdict { OVID_PASS, OVID_FAIL, OVID_INCONCLUSIVE };
@@ -11,6 +12,9 @@ enum ovid_reason { OVID_VIOLATION, OVID_CRASHED, OVID_TIMED_OUT, OVID_ERRED };
 enum { OVID_CAUSES = 16, OVID_TALLIES = 32 };
 enum { OVID_UNCHANGED }; /* the cause when the follow-up equals its source */
 
+/* Tolerances are gauged for a relation's first statements: absolute, in percent and in ulp. */
+enum { OVID_GAUGED = 64, OVID_GAUGES = 3 };
+
 /* Counts over groups. Those of two stretches of groups merge into that of both. */
 struct ovid_tally {
     uint64_t checked, discarded, runs;
@@ -18,6 +22,7 @@ struct ovid_tally {
     uint64_t discards[OVID_CAUSES];
     uint64_t held[OVID_TALLIES]; /* for each `expect` that need not always hold */
     double least_margin;         /* of an `expect` in a group that passed; infinite if none */
+ double widest[OVID_GAUGED][OVID_GAUGES]; /* the gaps of tolerant comparisons */
 };
 
 struct ovid_run_shown {
@@ -67,17 +72,61 @@ struct ovid_rate {
     double alarm_risk; /* that the share is above `high` */
 };
 
+enum ovid_quantity {
+    OVID_MEAN_DIFFERENCE,
+    OVID_VARIANCE_RATIO,
+    OVID_SHARE_DIFFERENCE, /* of the values from `from` to `to` */
+    OVID_ALL_TIED,
+    OVID_SHARE_HELD, /* of the repeats */
+};
+
+/* What the repeats of one group say of one comparison. */
+struct ovid_estimate {
+    const char *location;
+    enum ovid_quantity quantity;
+    struct ovid_interval interval;
+    double from, to;
+    double room; /* before the comparison breaks, in units of its noise */
+    uint64_t group, pairs;
+};
+
+/* Of the groups that were repeated. */
+struct ovid_statistics {
+    uint64_t passed, undecided;
+    uint64_t suspected; /* among the undecided */
+    uint64_t pairs;
+    struct ovid_estimate estimate; /* of the group that speaks most against the relation */
+};
+
+/* The least tolerance, in each unit, that would have passed all groups. NaN if unknown. */
+struct ovid_tightest {
+    const char *location;
+    bool given; /* the `expect` has a `within` */
+    double amounts[OVID_GAUGES];
+};
+
+/* Where the failures lie among the groups that were surveyed. */
+struct ovid_region {
+    const char *condition, *assumption; /* the second is the opposite of the first */
+    uint64_t groups, inside, failures;
+};
+
 struct ovid_finding {
     const char *name;
     enum ovid_verdict verdict;
     bool is_spec_error;
     const char *note; /* why it is inconclusive or failed with no counterexample, or a caution */
     const char *reproduce;
+ bool needs_all_groups; /* to fail again, the counterexample's is not enough */
     struct ovid_tally tally;
     double seconds;
     double progress; /* from 0 to 1, while it is checked */
     struct ovid_rate *rates;
-    uint32_t rate_count;
+    struct ovid_tightest *tightest;
+    uint32_t rate_count, tightest_count;
+    struct ovid_statistics *statistics; /* may be NULL */
+    struct ovid_region *region;         /* may be NULL */
+    uint64_t surveyed;                  /* groups, once one had failed */
     struct ovid_counterexample *counterexample; /* of a failed rate: one group that missed */
 };
 
@@ -106,6 +155,9 @@ struct ovid_result {
 
 void ovid_tally_clear(struct ovid_tally *tally);
 void ovid_tally_merge(struct ovid_tally *into, const struct ovid_tally *more);
+
+/* Merges the gaps alone. */
+void ovid_tally_widen(struct ovid_tally *into, const struct ovid_tally *more);
 
 const char *ovid_verdict_name(enum ovid_verdict verdict);
 const char *ovid_reason_name(enum ovid_reason reason);

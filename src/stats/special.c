@@ -39,3 +39,10 @@ double ovid_beta_cdf(double x, double a, double b)
     return x < (a + 1) / (a + b + 2) ? front * beta_fraction(x, a, b) / a
                                      : 1 - front * beta_fraction(1 - x, b, a) / b;
 }
+
+double ovid_t_cdf(double t, double freedom)
+{
+    double tail = ovid_beta_cdf(freedom / (freedom + t * t), freedom / 2, 0.5) / 2;
+
+    return t > 0 ? 1 - tail : tail;
+}

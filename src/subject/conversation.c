@@ -315,6 +315,13 @@ static void take_trouble(struct ovid_conversation *conversation, enum turn turn)
     conversation->resident.has_ended = false;
 }
 
+static struct ovid_value surplus(const struct ovid_conversation *conversation, struct ovid_evaluator *ev, struct ovid_value answer)
+{
+    return ovid_placed(ev, conversation->key->node,
+                       ovid_raise(ev, OVID_BROKEN, "%s gave more answers than it was asked for: %s",
+                                  conversation->dialect->who, ovid_show(ev, answer)));
+}
+
 static void derail(struct ovid_conversation *conversation, struct ovid_fault fault)
 {
     fault.message = ovid_arena_printf(&conversation->arena, "%s", fault.message);
@@ -339,12 +346,8 @@ uint32_t ovid_conversation_settle(struct ovid_conversation *conversation)
         if (conversation->count == 1 &&
             (ovid_is_set(out) || question->ev->fault.kind != OVID_BROKEN) &&
             next_answer(conversation, &answer))
-            out = ovid_placed(question->ev, conversation->key->node,
-                              ovid_raise(question->ev, OVID_BROKEN,
-                                         "%s gave more answers than it was asked for: %s",
-                                         conversation->dialect->who,
-                                         ovid_show(question->ev, answer)));
-        if (OVID_UNLIKELY(!ovid_is_set(out) && question->ev->fault.kind == OVID_BROKEN))
+            out = surplus(conversation, question->ev, answer);
+if (OVID_UNLIKELY(!ovid_is_set(out) && question->ev->fault.kind == OVID_BROKEN))
             derail(conversation, question->ev->fault);
         else
             conclude(conversation, 0, out);
@@ -362,4 +365,22 @@ uint32_t ovid_conversation_settle(struct ovid_conversation *conversation)
             take_trouble(conversation, turn);
     }
     return open - conversation->count;
+}
+
+bool ovid_conversation_audit(struct ovid_conversation *conversation, const struct ovid_spec *spec, struct ovid_error *err)
+{
+    struct ovid_evaluator ev;
+    struct ovid_value answer;
+    bool sound = true;
+
+    ovid_evaluator_init(&ev, spec, NULL);
+    /* A farewell that is no answer does no harm. */
+    while (sound && !conversation->count && next_answer(conversation, &answer))
+        sound = !ovid_is_set(conversation->dialect->read(conversation, &ev, answer)) && ev.fault.kind == OVID_BROKEN;
+    if (!sound) {
+        surplus(conversation, &ev, answer);
+        ovid_fault_to_error(&ev.fault, err);
+    }
+    ovid_evaluator_free(&ev);
+    return sound;
 }

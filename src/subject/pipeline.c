@@ -87,7 +87,7 @@ bool ovid_pipeline_start(struct ovid_subject *subject, struct ovid_error *err)
 }
 
 /* A program may have files to close, or coverage to write. */
-void ovid_pipeline_finish(struct ovid_subject *subject)
+bool ovid_pipeline_finish(struct ovid_subject *subject, struct ovid_error *err)
 {
     struct ovid_pipeline *pipeline = (struct ovid_pipeline *)subject;
     double deadline = ovid_now() + OVID_LEAVING_SECONDS;
@@ -103,6 +103,10 @@ void ovid_pipeline_finish(struct ovid_subject *subject)
         if (waiting)
             ovid_conversations_wait(pipeline->conversations);
     }
+    for (struct ovid_conversation *each = pipeline->conversations; each; each = each->next)
+        if (!ovid_conversation_audit(each, subject->spec, err))
+            return false;
+    return true;
 }
 
 /* Large inputs, and processes that each serve few runs, must not pile up. */

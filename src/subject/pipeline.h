@@ -17,7 +17,7 @@ struct ovid_pipeline {
 void ovid_pipeline_prepare(struct ovid_subject *subject, const struct ovid_dialect *dialect,
                            struct ovid_reach *reach);
 bool ovid_pipeline_start(struct ovid_subject *subject, struct ovid_error *err);
-void ovid_pipeline_finish(struct ovid_subject *subject);
+bool ovid_pipeline_finish(struct ovid_subject *subject, struct ovid_error *err);
 void ovid_pipeline_submit(struct ovid_runner *runner, struct ovid_evaluator *ev,
                           struct ovid_run *run);
 void ovid_pipeline_collect(struct ovid_runner *runner);

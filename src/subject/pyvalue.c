@@ -139,7 +139,7 @@ static struct ovid_value read_string(struct parser *parser, enum ovid_type type)
     for (uint32_t at = kept; at < size; at++) {
         bool stray = at + 2 < size && bytes[at] == 0xED && (bytes[at + 1] & 0xFE) == 0xB2;
         bytes[kept++] =
-            stray ? (unsigned char)(bytes[at + 1] << 6 | (bytes[at + 2] & 0x3F)) : bytes[at];
+            (unsigned char)(stray ? bytes[at + 1] << 6 | (bytes[at + 2] & 0x3F) : bytes[at]);
         at += stray ? 2 : 0;
     }
     return (struct ovid_value){.type = type, .size = kept, .text = (char *)bytes};

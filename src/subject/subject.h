@@ -32,7 +32,7 @@ struct ovid_subject {
     unsigned at_once;      /* of those, how many the subject works on side by side */
     bool saturated;        /* enough is waiting to be sent: start no more groups for now */
     bool is_shared;        /* all workers use one server, and so can slow each other down */
-    bool stochastic, single_precision;
+    bool stochastic, reads_seed, single_precision;
 
     /* The worker's to set. */
     struct ovid_pulse *pulse;
@@ -53,8 +53,9 @@ struct ovid_subject_kind {
     bool (*start)(struct ovid_subject *subject, struct ovid_error *err);
     bool (*is_tidy)(struct ovid_subject *subject);
 
-    /* In a worker that is no longer needed, within OVID_LEAVING_SECONDS. May be NULL. */
-    void (*finish)(struct ovid_subject *subject);
+    /* In a worker that is no longer needed, within OVID_LEAVING_SECONDS. False if the subject turns
+     * out to have been broken. May be NULL. */
+    bool (*finish)(struct ovid_subject *subject, struct ovid_error *err);
 
     struct ovid_runner runner;
 };

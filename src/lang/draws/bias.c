@@ -15,6 +15,7 @@ void ovid_chooser_start(struct ovid_chooser *chooser, uint64_t source_key)
     chooser->stream = (struct ovid_stream){.random = {source_key}};
     chooser->mood = moods[source_key >> 60];
     chooser->salt = source_key;
+ chooser->strata.count = 0;
     chooser->at = chooser->depth = chooser->tree_depth = 0;
     if (chooser->record)
         chooser->record->count = 0;

@@ -25,12 +25,37 @@ OVID_COLD static struct ovid_value empty_range(struct ovid_evaluator *ev,
         "the lower bound comes first; if a bound is computed, rule this case out with `assume`");
 }
 
-static inline struct ovid_value choose_integer(struct ovid_chooser *chooser, struct ovid_value low,
-                                               struct ovid_value high)
+static double stratum(struct ovid_chooser *chooser, const struct ovid_node *call)
 {
-    return ovid_choose(
-        chooser, OVID_CHOICE_INTEGER,
-        ovid_integer(ovid_draw_integer(chooser, ovid_as_wide(low), ovid_as_wide(high))), low, high);
+    uint64_t name = ovid_hash_word(call->place.source->size, call->place.start);
+
+    return ovid_strata_share(&chooser->strata, call, name, &chooser->stream.random);
+}
+
+static double draw_between(struct ovid_chooser *chooser, const struct ovid_node *call, double low, double high)
+{
+    if (OVID_LIKELY(!chooser->strata.count))
+        return ovid_draw_uniform(&chooser->stream.random, low, high);
+    double share = stratum(chooser, call);
+    return fmin(fmax(low * (1 - share) + high * share, low), high);
+}
+
+static uint32_t choose_index(struct ovid_chooser *chooser, const struct ovid_node *call, uint32_t count)
+{
+    chooser->site = call;
+    if (OVID_LIKELY(!chooser->strata.count))
+        return ovid_choose_index(chooser, count);
+    return (uint32_t)ovid_choose(chooser, OVID_CHOICE_INDEX, ovid_int((int64_t)(stratum(chooser, call) * count)),
+                                 ovid_int(0), ovid_int(count - 1)).i;
+}
+
+OVID_COLD static double normal_quantile(double share)
+{
+    double low = -NORMAL_REACH, high = NORMAL_REACH;
+
+    for (int step = 0; step < 60; step++)
+        *(erfc(-(low + high) / 2 * M_SQRT1_2) / 2 < share ? &low : &high) = (low + high) / 2;
+    return low;
 }
 
 static OVID_BUILTIN(integers)
@@ -43,7 +68,10 @@ static OVID_BUILTIN(integers)
     if (high - low > UINT64_MAX)
         return ovid_error(ev, "a range can hold at most 2**64 ints");
     ev->chooser.site = call;
-    return choose_integer(&ev->chooser, ovid_integer(low), ovid_integer(high));
+    ovid_wide drawn = OVID_UNLIKELY(ev->chooser.strata.count)
+                          ? OVID_MIN(high - low, (ovid_wide)(stratum(&ev->chooser, call) * (double)(high - low + 1))) + low
+                          : ovid_draw_integer(&ev->chooser, low, high);
+    return ovid_choose(&ev->chooser, OVID_CHOICE_INTEGER, ovid_integer(drawn), ovid_integer(low), ovid_integer(high));
 }
 
 enum { BIASED, UNIFORM, LOG_UNIFORM };
@@ -62,13 +90,13 @@ static OVID_BUILTIN(floats)
     }
     if (!(low <= high && low >= -DBL_MAX && high <= DBL_MAX))
         return empty_range(ev, call, ovid_float(low), ovid_float(high));
-    if (variant == BIASED)
-        value = ovid_draw_float(chooser, low, high);
-    else if (variant == UNIFORM)
-        value = ovid_draw_uniform(&chooser->stream.random, low, high);
+    if (variant == BIASED && OVID_LIKELY(!chooser->strata.count))
+ value = ovid_draw_float(chooser, low, high);
+ else if (variant != LOG_UNIFORM)
+ value = draw_between(chooser, call, low, high);
     else if (low > 0)
         value = fmin(
-            fmax(exp(ovid_draw_uniform(&chooser->stream.random, log(low), log(high))), low), high);
+            fmax(exp(draw_between(chooser, call, log(low), log(high))), low), high);
     else
         return ovid_error(ev, "`log_uniform` needs bounds above 0, not %s", ovid_show(ev, args[0]));
     chooser->site = call;
@@ -85,6 +113,8 @@ static OVID_BUILTIN(normal)
 
     if (!(ovid_as_double(args[1]) >= 0))
         return ovid_error(ev, "a standard deviation cannot be %s", ovid_show(ev, args[1]));
+    if (ev->chooser.strata.count)
+        deviation = normal_quantile(stratum(&ev->chooser, call));
     ev->chooser.site = call;
     deviation = ovid_choose(&ev->chooser, OVID_CHOICE_FLOAT, ovid_float(deviation),
                             ovid_float(-NORMAL_REACH), ovid_float(NORMAL_REACH))
@@ -94,8 +124,7 @@ static OVID_BUILTIN(normal)
 
 static OVID_BUILTIN(booleans)
 {
-    ev->chooser.site = call;
-    return ovid_bool(ovid_choose_index(&ev->chooser, 2));
+    return ovid_bool(choose_index(&ev->chooser, call, 2));
 }
 
 static bool winds_down(const struct ovid_chooser *chooser)
@@ -141,7 +170,7 @@ int64_t ovid_choose_list_length(struct ovid_evaluator *ev, const struct ovid_val
 static bool fill_with_integers(struct ovid_evaluator *ev, const struct ovid_node *element,
                                struct ovid_value *items, int64_t count)
 {
-    if (ev->chooser.record || element->kind != OVID_CALL_BUILTIN ||
+    if (ev->chooser.record || ev->chooser.strata.count || element->kind != OVID_CALL_BUILTIN ||
         element->builtin->call != integers)
         return false;
     struct ovid_value low = element->kids[0]->value, high = element->kids[1]->value;
@@ -232,8 +261,7 @@ static OVID_BUILTIN(text)
 
 static OVID_BUILTIN(choice)
 {
-    ev->chooser.site = call;
-    return args[0].size ? args[0].items[ovid_choose_index(&ev->chooser, args[0].size)]
+    return args[0].size ? args[0].items[choose_index(&ev->chooser, call, args[0].size)]
                         : nothing_to_pick(ev, call);
 }
 

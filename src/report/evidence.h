@@ -1,0 +1,10 @@
+/* evidence.h: the lines that say how far a verdict reaches: rates, effects, tolerances, regions. */
+#ifndef OVID_REPORT_EVIDENCE_H
+#define OVID_REPORT_EVIDENCE_H
+
+#include "base/buffer.h"
+#include "result/result.h"
+
+void ovid_write_evidence(struct ovid_buffer *out, const struct ovid_finding *finding);
+
+#endif
