@@ -16,7 +16,7 @@ enum {
 #define PRICE_OF_LOOKS 2.0
 #define EVIDENCE_TO_GO_ON 1.5
 #define SCORE_TO_CHANGE_DOUBT 2.0
-#define SCORE_TO_SUSPECT 3.9
+
 #define ROUNDING 1e-13
 #define DEFAULT_RELATIVE 1e-9
 
@@ -240,8 +240,8 @@ void ovid_hearing_close(struct ovid_hearing *hearing)
     hearing->state = OVID_SCREENING;
     hearing->fresh_from = 0;
     hearing->doubt = (struct ovid_doubt){0};
-    /* Few pairs cannot reach a high score, and are all that a costly subject affords. */
-    double score = hearing->repeats == most_repeats(hearing) ? SCORE_TO_SUSPECT : 0;
+    /* About what the t-test asks of a pass. */
+    double score = ovid_score_of(log(hearing->odds / 2 * sqrt((double)hearing->pairs + 1)));
     hearing->state = find_doubt(hearing, score) ? OVID_SUSPECTED : OVID_UNDECIDED;
 }
 

@@ -160,16 +160,26 @@ static bool conclude(struct court *court, struct ovid_hearing *hearing, struct o
     return true;
 }
 
+/* The default budget, which ends early for a quick subject, does not cut a doubt short. */
+static bool is_late(const struct court *court)
+{
+    enum ovid_hearing_state state = seat_of(court, court->first)->hearing.state;
+
+    return court->budget.late &&
+           !(court->first < court->next && (state == OVID_CONFIRMING || state == OVID_IN_DOUBT) &&
+             court->finding->seconds < ovid_budget_seconds(&court->budget));
+}
+
 /* When time is up, the group in hand counts if it is the only one or is in doubt. */
 static bool is_over(struct court *court, struct ovid_hearing *hearing)
 {
     if (hearing->state >= OVID_SHOWN)
         return true;
-    if (!court->budget.late || !hearing->pairs)
+    if (!is_late(court) || !hearing->pairs)
         return false;
-    bool was_in_doubt = hearing->state != OVID_SCREENING;
     ovid_hearing_close(hearing);
-    return !court->finding->tally.checked || (was_in_doubt && hearing->state == OVID_SUSPECTED);
+    court->ended = court->finding->tally.checked && hearing->state != OVID_SUSPECTED;
+    return !court->ended;
 }
 
 static const char *why_undecided(const struct court *court)
@@ -180,7 +190,7 @@ static const char *why_undecided(const struct court *court)
         return ovid_arena_printf(
             court->arena, "group %" PRIu64 " seems to fail, but that could not be confirmed; %s",
             statistics->estimate.group,
-            court->budget.late ? "more --time may settle it" : "a larger change of the inputs may settle it");
+            isfinite(ovid_budget_seconds(&court->budget)) && statistics->estimate.pairs < OVID_MOST_REPEATS_OF_A_GROUP ? "more --time may settle it" : "a larger change of the inputs may settle it");
     return ovid_arena_printf(
         court->arena, "%" PRIu64 " of %" PRIu64 " groups could not be decided; %s%s", statistics->undecided,
         court->finding->tally.checked,
@@ -235,7 +245,7 @@ bool ovid_hear_groups(struct ovid_engine *engine, const struct ovid_plan *plan, 
 
     court.seats = ovid_alloc(court.seat_count * sizeof *court.seats);
     finding->statistics = OVID_NEW(arena, struct ovid_statistics, 1);
-    for (open_hearings(&court); able && !court.ended && court.first < court.next && !court.budget.late &&
+    for (open_hearings(&court); able && !court.ended && court.first < court.next && !is_late(&court) &&
                                 !ovid_interrupted(settings);
          open_hearings(&court)) {
         grant_risk(&court);
