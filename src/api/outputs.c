@@ -9,7 +9,7 @@ const ovid_value *ovid_call_fail(ovid_call *call, const char *format, ...)
     va_start(args, format);
     ovid_buffer_vprintf(&message, format, args);
     va_end(args);
-    ovid_raise(call->ev, OVID_REJECTED, "%s", ovid_buffer_text(&message));
+    ovid_raise(call->ev, OVID_REJECTED, "the callback failed: %s", ovid_buffer_text(&message));
     ovid_buffer_free(&message);
     return ovid_call_stop(call);
 }

@@ -135,11 +135,16 @@ static const char *reproduction(const struct ovid_campaign *campaign,
     if (first)
         ovid_buffer_printf(&out, " --first %" PRIu64, first);
     /* A failure that depends on earlier runs needs them all, in one process. */
-    ovid_buffer_printf(&out, " --groups %" PRIu64 "%s",
-                       alone ? 1 : settings->groups ? settings->groups : OVID_MAX(finding->tally.checked, finding->statistics ? OVID_FEWEST_PAIRS_IN_ALL : 1),
-                       unstable ? " --jobs 1" : "");
+    ovid_buffer_printf(
+        &out, " --groups %" PRIu64 "%s",
+        alone ? 1
+        : settings->groups
+            ? settings->groups
+            : OVID_MAX(finding->tally.checked, finding->statistics ? OVID_FEWEST_PAIRS_IN_ALL : 1),
+        unstable ? " --jobs 1" : "");
     if (settings->strategy != OVID_RANDOM)
-        ovid_buffer_printf(&out, " --strategy %s", settings->strategy == OVID_LATIN ? "latin" : "guided");
+        ovid_buffer_printf(&out, " --strategy %s",
+                           settings->strategy == OVID_LATIN ? "latin" : "guided");
     if (settings->false_alarms > 0)
         ovid_buffer_printf(&out, " --false-alarms %g%%", 100 * settings->false_alarms);
     for (uint32_t i = 0; settings->pins && i < settings->pins->size; i++, pin.size = 0) {
@@ -154,6 +159,30 @@ static const char *reproduction(const struct ovid_campaign *campaign,
     ovid_buffer_free(&out);
     ovid_buffer_free(&pin);
     return command;
+}
+
+const struct ovid_definition *ovid_campaign_lacks(const struct ovid_campaign *campaign,
+                                                  const struct ovid_spec *spec)
+{
+    const struct ovid_dict *pins = campaign->settings.pins;
+
+    for (const struct ovid_definition *input = spec->names + OVID_FIRST_INPUT;
+         input < spec->names + spec->input_end; input++)
+        if (!input->node && !input->optional &&
+            !(pins && ovid_dict_find(pins, ovid_string(input->name))))
+            return input;
+    return NULL;
+}
+
+static bool can_draw(const struct ovid_campaign *campaign, const struct ovid_spec *spec,
+                     struct ovid_error *err)
+{
+    const struct ovid_definition *input = ovid_campaign_lacks(campaign, spec);
+
+    if (!input)
+        return true;
+    ovid_fail_at(err, input->place, "nothing says how to draw `%s`", input->name);
+    return ovid_hint(err, "write `input %s = ...`, or give it a value with --pin", input->name);
 }
 
 static bool chooses_after(const struct ovid_campaign *campaign, uint32_t index)
@@ -173,7 +202,7 @@ bool ovid_campaign_run(const struct ovid_campaign *campaign, struct ovid_result 
     struct ovid_arena *arena = &result->arena;
     struct ovid_engine engine;
     double started = ovid_now();
-    bool able = ovid_campaign_fits(campaign, spec, err);
+    bool able = ovid_campaign_fits(campaign, spec, err) && can_draw(campaign, spec, err);
 
     result->spec = ovid_arena_printf(arena, "%s", spec->source->path);
     result->seed = campaign->settings.seed;
@@ -192,7 +221,7 @@ bool ovid_campaign_run(const struct ovid_campaign *campaign, struct ovid_result 
         ovid_notify(&campaign->settings, OVID_DECIDED, finding);
     }
     able = able && ovid_engine_finish(&engine, err);
- ovid_engine_free(&engine);
+    ovid_engine_free(&engine);
     result->interrupted = ovid_interrupted(&campaign->settings);
     result->seconds = ovid_now() - started;
     return able;

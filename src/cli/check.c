@@ -5,23 +5,13 @@
 
 enum { TRIAL_GROUPS = 20 };
 
-static bool has_bare_input(const struct ovid_request *request, const struct ovid_spec *spec)
-{
-    const struct ovid_dict *pins = request->campaign.settings.pins;
-
-    for (uint32_t slot = OVID_FIRST_INPUT; slot < spec->input_end; slot++)
-        if (!spec->names[slot].node && !spec->names[slot].optional &&
-            !(pins && ovid_dict_find(pins, ovid_string(spec->names[slot].name))))
-            return true;
-    return false;
-}
-
 static bool try_draws(struct ovid_request *request, const struct ovid_spec *spec)
 {
     const struct ovid_settings *settings = &request->campaign.settings;
 
     for (uint32_t i = 0; i < OVID_MAX(spec->relation_count, 1); i++) {
-        struct ovid_plan plan = ovid_plan_for(settings, spec->relation_count ? &spec->relations[i] : NULL);
+        struct ovid_plan plan =
+            ovid_plan_for(settings, spec->relation_count ? &spec->relations[i] : NULL);
         if (!ovid_preview(spec, &plan, NULL, NULL, &(uint32_t){TRIAL_GROUPS}, &request->err))
             return false;
     }
@@ -54,7 +44,7 @@ static int check(struct ovid_request *request, const struct ovid_spec *spec)
     struct ovid_buffer text = {0};
     struct ovid_engine engine;
 
-    if (!has_bare_input(request, spec) && !try_draws(request, spec))
+    if (!ovid_campaign_lacks(campaign, spec) && !try_draws(request, spec))
         return -1;
     ovid_engine_init(&engine, campaign->subject, &campaign->settings);
     bool starts = ovid_engine_try_start(&engine, &request->err);

@@ -113,8 +113,7 @@ static void locate(const struct exhibitor *exhibitor, struct ovid_place place,
     example->code = code_of(exhibitor, place);
 }
 
-/* The expression that happened to read a failed run's output is not to blame. */
-static struct ovid_place place_of_fault(const struct ovid_evaluator *ev)
+struct ovid_place ovid_place_of_fault(const struct ovid_evaluator *ev)
 {
     for (uint32_t ordinal = 0; ordinal < ev->made_count + 2; ordinal++) {
         const struct ovid_run *run = ovid_run_at(ev, ordinal);
@@ -161,32 +160,40 @@ struct ovid_counterexample *ovid_exhibit(struct ovid_group *group, struct ovid_a
                                                            : OVID_ERRED;
         example->message = keep_text(&exhibitor, ev->fault.message);
         example->hint = keep_text(&exhibitor, ev->fault.hint);
-        locate(&exhibitor, place_of_fault(ev), example);
+        locate(&exhibitor, ovid_place_of_fault(ev), example);
     }
     return example;
 }
 
-struct ovid_counterexample *ovid_exhibit_claim(struct ovid_group *group, uint32_t statement, uint32_t reading,
-                                               const struct ovid_estimate *estimate, struct ovid_arena *arena)
+struct ovid_counterexample *ovid_exhibit_claim(struct ovid_group *group, uint32_t statement,
+                                               uint32_t reading,
+                                               const struct ovid_estimate *estimate,
+                                               struct ovid_arena *arena)
 {
     static const char *const symbols[] = OVID_COMPARISON_SYMBOLS;
     static const char *const summaries[] = {"mean", "variance", "share", "mean"};
     struct exhibitor exhibitor = {group, &group->ev, arena};
     struct ovid_counterexample *example = ovid_exhibit(group, arena);
 
-    *example = (struct ovid_counterexample){.reason = OVID_VIOLATION, .runs = example->runs, .run_count = example->run_count,
-                                            .locals = example->locals, .seed = example->seed,
+    *example = (struct ovid_counterexample){.reason = OVID_VIOLATION,
+                                            .runs = example->runs,
+                                            .run_count = example->run_count,
+                                            .locals = example->locals,
+                                            .seed = example->seed,
                                             .uses_seed = estimate->quantity != OVID_SHARE_HELD,
-                                            .group = example->group, .sides = {.gap = NAN}};
+                                            .group = example->group,
+                                            .sides = {.gap = NAN}};
     locate(&exhibitor, group->plan->relation->statements[statement].place, example);
     if (reading >= group->readings.count || estimate->quantity == OVID_SHARE_HELD)
         return example;
     const struct ovid_reading_source *source = &group->readings.sources[reading];
     const char *summary = summaries[estimate->quantity];
     example->sides = (struct ovid_sides){
-        .left_text = ovid_arena_printf(arena, "%s of %s", summary, code_of(&exhibitor, source->left->place)),
+        .left_text =
+            ovid_arena_printf(arena, "%s of %s", summary, code_of(&exhibitor, source->left->place)),
         .symbol = symbols[group->readings.items[reading].comparison],
-        .right_text = ovid_arena_printf(arena, "%s of %s", summary, code_of(&exhibitor, source->right->place)),
+        .right_text = ovid_arena_printf(arena, "%s of %s", summary,
+                                        code_of(&exhibitor, source->right->place)),
         .left = ovid_float(estimate->interval.left),
         .right = ovid_float(estimate->interval.right),
         .path = keep(&exhibitor, source->path),

@@ -6,7 +6,13 @@
 #include "engine/shrink/shrink.h"
 #include "value/compare.h"
 
-enum { MOST_RERUNS = 5, OTHER_SEEDS = 8, PROBES_INSIDE = 200, PROBES_OUTSIDE = 20, TIMEOUT_FACTOR = 10 };
+enum {
+    MOST_RERUNS = 5,
+    OTHER_SEEDS = 8,
+    PROBES_INSIDE = 200,
+    PROBES_OUTSIDE = 20,
+    TIMEOUT_FACTOR = 10
+};
 #define SHORTEST_TIMEOUT 0.1
 #define CHEAP_RUN 0.1
 
@@ -15,6 +21,7 @@ struct signature {
     enum ovid_outcome outcome;
     enum ovid_fault_kind fault;
     uint32_t where;
+    uint64_t cause; /* the signal, status or exception, which comes first in a message */
 };
 
 struct inquiry {
@@ -36,9 +43,13 @@ static struct signature signature_of(const struct ovid_group *group)
     const struct ovid_fault *fault = &group->ev.fault;
 
     if (group->outcome != OVID_FAULTED)
-        return (struct signature){group->outcome, OVID_NO_FAULT, group->next};
-    return (struct signature){group->outcome, fault->kind,
-                              fault->place.source ? fault->place.start : 0};
+        return (struct signature){group->outcome, OVID_NO_FAULT, group->next, 0};
+    struct ovid_place place = ovid_place_of_fault(&group->ev);
+    /* A message with a place is about a value, which shrinking changes. */
+    bool has_cause = !place.source && fault->kind != OVID_TIMEOUT && fault->message;
+    return (struct signature){
+        group->outcome, fault->kind, place.source ? place.start : 0,
+        has_cause ? ovid_hash_bytes(0, fault->message, strcspn(fault->message, ":\n")) : 0};
 }
 
 static bool fails_alike(const struct inquiry *inquiry)
@@ -46,7 +57,8 @@ static bool fails_alike(const struct inquiry *inquiry)
     struct signature found = signature_of(&inquiry->replay.group), wanted = inquiry->signature;
 
     return !inquiry->replay.gave_up && found.outcome == wanted.outcome &&
-           found.fault == wanted.fault && found.where == wanted.where;
+           found.fault == wanted.fault && found.where == wanted.where &&
+           found.cause == wanted.cause;
 }
 
 static bool rerun(struct inquiry *inquiry, const struct ovid_record *script)
@@ -207,7 +219,7 @@ static void reenact(struct ovid_replay *replay, const struct ovid_sweep *sweep)
     replay->known = sweep->endings;
     replay->known_count = sweep->ending_count;
     group->repeat = sweep->repeat;
- ovid_replay(replay, sweep->group, sweep->scripted ? &sweep->script : NULL);
+    ovid_replay(replay, sweep->group, sweep->scripted ? &sweep->script : NULL);
     replay->known_count = 0;
     if (!ovid_group_failed(group) || replay->gave_up) {
         group->outcome = OVID_FAULTED;
@@ -303,8 +315,9 @@ static void audit(struct inquiry *inquiry)
 
     if (inquiry->replay.engine->subject->kind->finish && !inquiry->breakdown.message &&
         !ovid_workers_dismiss(&inquiry->replay.worker, 1, &err))
-        inquiry->breakdown = (struct ovid_fault){.place = inquiry->replay.engine->subject->spec->subject,
-                                                 .message = ovid_arena_printf(inquiry->arena, "%s", err.message)};
+        inquiry->breakdown =
+            (struct ovid_fault){.place = inquiry->replay.engine->subject->spec->subject,
+                                .message = ovid_arena_printf(inquiry->arena, "%s", err.message)};
 }
 
 /* Whether the failure is the luck of its seed. */
@@ -334,16 +347,21 @@ static const char *blame_chance(struct inquiry *inquiry)
     if (first->reason != OVID_VIOLATION || inquiry->finding->rate_count)
         return NULL;
     if (first->outputs_vary)
-        return subject->stochastic
-                   ? "the subject is random but does not follow `seed`, so single runs cannot be compared; "
-                     "pass it the seed, or compare means with `expect mean:`"
-                   : "the cause may be that the subject varies from run to run, though it is not declared "
-                     "stochastic; if it is meant to, set `stochastic = True` and use `expect mean:`";
-    if (!subject->reads_seed || first->failed_reruns < first->reruns || !holds_by_other_seeds(inquiry))
+        return subject->stochastic ? "the subject is random but does not follow `seed`, so single "
+                                     "runs cannot be compared; "
+                                     "pass it the seed, or compare means with `expect mean:`"
+                                   : "the cause may be that the subject varies from run to run, "
+                                     "though it is not declared "
+                                     "stochastic; if it is meant to, set `stochastic = True` and "
+                                     "use `expect mean:`";
+    if (!subject->reads_seed || first->failed_reruns < first->reruns ||
+        !holds_by_other_seeds(inquiry))
         return NULL;
     return subject->stochastic
-               ? "this group holds under other seeds; if the relation is about averages, use `expect mean:`"
-               : "this group holds under other seeds, so the subject is random though it is not declared "
+               ? "this group holds under other seeds; if the relation is about averages, use "
+                 "`expect mean:`"
+               : "this group holds under other seeds, so the subject is random though it is not "
+                 "declared "
                  "stochastic; set `stochastic = True`, and for averages use `expect mean:`";
 }
 
@@ -356,9 +374,12 @@ static bool pursue(struct inquiry *inquiry)
     ovid_notify(inquiry->settings, OVID_FOUND, inquiry->finding);
     test_stability(inquiry);
     audit(inquiry);
- bool vanished = inquiry->first->reruns && !inquiry->first->failed_reruns;
-    if (vanished && !is_shared && subject->window > 1 && inquiry->first->reason == OVID_VIOLATION)
-        { look_for_breakdown(inquiry); audit(inquiry); } if (inquiry->breakdown.message && !is_shared)
+    bool vanished = inquiry->first->reruns && !inquiry->first->failed_reruns;
+    if (vanished && !is_shared && subject->window > 1 && inquiry->first->reason == OVID_VIOLATION) {
+        look_for_breakdown(inquiry);
+        audit(inquiry);
+    }
+    if (inquiry->breakdown.message && !is_shared)
         return false;
     if (inquiry->breakdown.message)
         inquiry->finding->note =

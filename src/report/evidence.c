@@ -22,11 +22,15 @@ static void write_rate(struct ovid_buffer *out, const struct ovid_rate *rate, ui
 {
     /* Enough places to tell the bounds from the rate, and rounded outwards. */
     double nearest = fmin(fabs(rate->low - rate->wanted), fabs(rate->high - rate->wanted));
+    nearest = fmin(nearest, rate->high < 1 ? 1 - rate->high : 1);
+    nearest = fmin(nearest, (1 - rate->wanted) / 10);
     int places = (int)fmin(fmax(ceil(-log10(100 * nearest)), 1), 8);
     double scale = pow(10, places);
 
     begin(out, "rate", rate->location);
-    ovid_buffer_puts(out, " held in ");
+    ovid_buffer_puts(out, ": ");
+    ovid_write_safely(out, rate->condition, OVID_HANGING);
+    ovid_buffer_puts(out, "\n" OVID_HANGING "held in ");
     write_share(out, rate->held, groups);
     ovid_buffer_printf(out, ": between %.*f%% and %.*f%%, and %.10g%% is wanted\n", places,
                        floor(100 * scale * rate->low) / scale, places,
@@ -41,7 +45,10 @@ static void write_estimate(struct ovid_buffer *out, const struct ovid_finding *f
     if (finding->counterexample) {
         begin(out, "effect", "");
     } else {
-        begin(out, finding->verdict == OVID_PASS && !finding->statistics->undecided ? "weakest" : "effect", estimate->location);
+        begin(out,
+              finding->verdict == OVID_PASS && !finding->statistics->undecided ? "weakest"
+                                                                               : "effect",
+              estimate->location);
         ovid_buffer_printf(out, ", group %" PRIu64 ": ", estimate->group);
     }
     switch (estimate->quantity) {
@@ -49,16 +56,21 @@ static void write_estimate(struct ovid_buffer *out, const struct ovid_finding *f
     case OVID_VARIANCE_RATIO: ovid_buffer_puts(out, "the ratio of the variances is "); break;
     case OVID_SHARE_HELD: ovid_buffer_puts(out, "the share of repeats that held is "); break;
     case OVID_SHARE_DIFFERENCE:
-        ovid_buffer_printf(out, "the shapes differ: the share of values from %.4g to %.4g is off by ",
+        ovid_buffer_printf(out,
+                           "the shapes differ: the share of values from %.4g to %.4g is off by ",
                            estimate->from, estimate->to);
         break;
     default: ovid_buffer_puts(out, "left less right is ");
     }
     if (estimate->quantity != OVID_ALL_TIED)
-        ovid_buffer_printf(out, "%.4g (95%%: %.4g to %.4g) over ", interval->value, interval->low, interval->high);
-    ovid_write_count(out, estimate->pairs, estimate->quantity == OVID_SHARE_HELD ? "repeat" : "seed");
+        ovid_buffer_printf(out, "%.4g (95%%: %.4g to %.4g) over ", interval->value, interval->low,
+                           interval->high);
+    ovid_write_count(out, estimate->pairs,
+                     estimate->quantity == OVID_SHARE_HELD ? "repeat" : "seed");
     if (interval->allowed > 0)
-        ovid_buffer_printf(out, "; %s%.3g is allowed", estimate->quantity == OVID_VARIANCE_RATIO ? "a factor of " : "", interval->allowed);
+        ovid_buffer_printf(out, "; %s%.3g is allowed",
+                           estimate->quantity == OVID_VARIANCE_RATIO ? "a factor of " : "",
+                           interval->allowed);
     ovid_buffer_putc(out, '\n');
 }
 
@@ -73,9 +85,10 @@ static void write_statistics(struct ovid_buffer *out, const struct ovid_finding 
     ovid_write_number(out, statistics->undecided);
     ovid_buffer_puts(out, " undecided, in ");
     ovid_write_count(out, finding->tally.runs, "run");
-    ovid_buffer_puts(out, statistics->estimate.quantity == OVID_SHARE_HELD
-                              ? "\n"
-                              : "; assumes that outcomes rarer than 1 in 20 do not drive the mean\n");
+    ovid_buffer_puts(out,
+                     statistics->estimate.quantity == OVID_SHARE_HELD
+                         ? "\n"
+                         : "; assumes that outcomes rarer than 1 in 20 do not drive the mean\n");
 }
 
 /* Two digits, rounded up, so that it can be pasted. */
@@ -86,7 +99,8 @@ static double round_up(double amount)
     return amount == 0 ? 0 : ceil(amount / unit * (1 + 1e-12)) * unit;
 }
 
-static void write_tightest(struct ovid_buffer *out, const struct ovid_finding *finding, const struct ovid_tightest *tightest)
+static void write_tightest(struct ovid_buffer *out, const struct ovid_finding *finding,
+                           const struct ovid_tightest *tightest)
 {
     static const char *const units[OVID_GAUGES] = {"", "%", " ulp"};
     bool failed = finding->verdict == OVID_FAIL;
@@ -96,8 +110,10 @@ static void write_tightest(struct ovid_buffer *out, const struct ovid_finding *f
     begin(out, "tightest", tightest->location);
     ovid_buffer_puts(out, failed ? " needs at least " : " would pass within ");
     for (int i = 0; i < OVID_GAUGES; i++)
-        if (i == 0 || (isfinite(tightest->amounts[i]) && tightest->amounts[0] > 0 && (i != 1 || tightest->amounts[i] < 100)))
-            ovid_buffer_printf(out, "%s%.6g%s", i ? " or " : "", round_up(tightest->amounts[i]), units[i]);
+        if (i == 0 || (isfinite(tightest->amounts[i]) && tightest->amounts[0] > 0 &&
+                       (i != 1 || tightest->amounts[i] < 100)))
+            ovid_buffer_printf(out, "%s%.6g%s", i ? " or " : "", round_up(tightest->amounts[i]),
+                               units[i]);
     if (failed) {
         ovid_buffer_puts(out, ", going by ");
         ovid_write_count(out, finding->surveyed, "group");

@@ -79,7 +79,8 @@ static void show_found(struct ovid_terminal *terminal, const struct ovid_finding
 {
     struct ovid_buffer text = {0};
 
-    ovid_buffer_printf(&text, "%s: found a failure, shrinking it: ", finding->name);
+    ovid_buffer_printf(&text, "%s: %s, shrinking it: ", finding->name,
+                       finding->is_spec_error ? "met an error" : "found a failure");
     ovid_write_cause(&text, finding->counterexample);
     ovid_buffer_putc(&text, '\n');
     ovid_write_group(&text, finding->counterexample);

@@ -11,7 +11,6 @@
 
 enum { VALUE_WIDTH = 400, LINE_WIDTH = 100 };
 
-
 void ovid_write_safely(struct ovid_buffer *out, const char *text, const char *indent)
 {
     for (const char *end = text + strlen(text); text < end;) {
@@ -40,8 +39,10 @@ void ovid_write_count(struct ovid_buffer *out, uint64_t count, const char *noun)
     ovid_buffer_printf(out, " %s%s", noun, count == 1 ? "" : "s");
 }
 
-/* On one line if they fit, and else one a line. */
-static void write_named(struct ovid_buffer *out, struct ovid_value names, size_t width)
+/* On one line if they fit, and else one a line. A long value that is also `above` is not repeated.
+ */
+static void write_named(struct ovid_buffer *out, struct ovid_value names, struct ovid_value above,
+                        size_t width)
 {
     size_t start = out->size;
 
@@ -51,18 +52,24 @@ static void write_named(struct ovid_buffer *out, struct ovid_value names, size_t
             ovid_buffer_puts(out, !i ? "" : spread ? "\n" OVID_HANGING : ", ");
             ovid_write(out, names.dict->keys[i], OVID_STR);
             ovid_buffer_puts(out, " = ");
+            size_t value = out->size;
             ovid_write_brief(out, names.dict->values[i], width);
+            if (out->size - value > LINE_WIDTH && i < above.size &&
+                ovid_alike(above.dict->values[i], names.dict->values[i], OVID_IDENTICAL)) {
+                out->size = value;
+                ovid_buffer_puts(out, "as in the source");
+            }
         }
     }
 }
 
 static void write_names(struct ovid_buffer *out, const char *label, struct ovid_value names,
-                        size_t width)
+                        struct ovid_value above, size_t width)
 {
     if (!names.size)
         return;
     ovid_buffer_printf(out, OVID_LABEL, label);
-    write_named(out, names, width);
+    write_named(out, names, above, width);
     ovid_buffer_putc(out, '\n');
 }
 
@@ -94,16 +101,17 @@ void ovid_write_group(struct ovid_buffer *out, const struct ovid_counterexample 
 {
     for (uint32_t i = 0; i < group->run_count; i++) {
         const struct ovid_run_shown *run = &group->runs[i];
-        write_names(out, run->label, run->inputs, VALUE_WIDTH);
+        write_names(out, run->label, run->inputs, i ? group->runs[0].inputs : ovid_none(),
+                    VALUE_WIDTH);
         if (ovid_is_set(run->out))
             write_equation(out, run->inputs.size ? "" : run->label, "out", run->out);
         else if (run->failed)
             write_line(out, run->inputs.size ? "" : run->label, "this run failed");
         else if (group->reason != OVID_VIOLATION)
             write_line(out, run->inputs.size ? "" : run->label, "not run");
-        write_names(out, "", run->measures, VALUE_WIDTH);
+        write_names(out, "", run->measures, ovid_none(), VALUE_WIDTH);
     }
-    write_names(out, "locals", group->locals, VALUE_WIDTH);
+    write_names(out, "locals", group->locals, ovid_none(), VALUE_WIDTH);
     if (group->uses_seed)
         write_equation(out, "", "seed", ovid_int(group->seed));
 }
@@ -153,8 +161,8 @@ static void write_sides(struct ovid_buffer *out, const struct ovid_counterexampl
         ovid_buffer_printf(out, OVID_LABEL, "worst seen");
         write_gap(out, &example->worst->sides);
         ovid_buffer_puts(out, " before shrinking, from\n");
-        write_names(out, "", example->worst->runs[0].inputs, LINE_WIDTH);
-        write_names(out, "", example->worst->locals, LINE_WIDTH);
+        write_names(out, "", example->worst->runs[0].inputs, ovid_none(), LINE_WIDTH);
+        write_names(out, "", example->worst->locals, ovid_none(), LINE_WIDTH);
     }
 }
 
@@ -163,9 +171,8 @@ static void write_history(struct ovid_buffer *out, const struct ovid_counterexam
     if (example->failed_reruns < example->reruns) {
         ovid_buffer_printf(
             out,
-            OVID_LABEL
-            "it failed again in %u of %u reruns in a fresh process, so it is not shrunk;\n" OVID_HANGING
-            "%s\n",
+            OVID_LABEL "it failed again in %u of %u reruns in a fresh process, so it is not "
+                       "shrunk;\n" OVID_HANGING "%s\n",
             "unstable", example->failed_reruns, example->reruns,
             example->outputs_vary && example->failed_reruns
                 ? "the subject gives different outputs for the same inputs"
@@ -198,7 +205,7 @@ static void write_counterexample(struct ovid_buffer *out, const struct ovid_coun
     if (example->reason != OVID_VIOLATION)
         write_line(out, "in", example->code);
     size_t start = out->size;
- ovid_write_group(out, example);
+    ovid_write_group(out, example);
     /* Many runs of one number each show their changes at a glance. */
     struct ovid_value inputs = example->runs[0].inputs;
     bool plain =
@@ -220,11 +227,11 @@ static void write_counterexample(struct ovid_buffer *out, const struct ovid_coun
 
 void ovid_write_details(struct ovid_buffer *out, const struct ovid_finding *finding)
 {
-    
+
     if (finding->counterexample)
         write_counterexample(out, finding->counterexample);
     ovid_write_evidence(out, finding);
- write_line(out, "note", finding->note);
+    write_line(out, "note", finding->note);
     write_line(out, "reproduce", finding->reproduce);
 }
 

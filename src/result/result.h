@@ -22,7 +22,7 @@ struct ovid_tally {
     uint64_t discards[OVID_CAUSES];
     uint64_t held[OVID_TALLIES]; /* for each `expect` that need not always hold */
     double least_margin;         /* of an `expect` in a group that passed; infinite if none */
- double widest[OVID_GAUGED][OVID_GAUGES]; /* the gaps of tolerant comparisons */
+    double widest[OVID_GAUGED][OVID_GAUGES]; /* the gaps of tolerant comparisons */
 };
 
 struct ovid_run_shown {
@@ -64,7 +64,7 @@ struct ovid_counterexample {
 
 /* An `expect rate`, with exact bounds on the share of groups in which it holds. */
 struct ovid_rate {
-    const char *location;
+    const char *location, *condition;
     uint32_t statement; /* its place among the tallies */
     enum ovid_verdict verdict;
     uint64_t held;
@@ -117,16 +117,16 @@ struct ovid_finding {
     bool is_spec_error;
     const char *note; /* why it is inconclusive or failed with no counterexample, or a caution */
     const char *reproduce;
- bool needs_all_groups; /* to fail again, the counterexample's is not enough */
+    bool needs_all_groups; /* to fail again, the counterexample's is not enough */
     struct ovid_tally tally;
     double seconds;
     double progress; /* from 0 to 1, while it is checked */
     struct ovid_rate *rates;
     struct ovid_tightest *tightest;
     uint32_t rate_count, tightest_count;
-    struct ovid_statistics *statistics; /* may be NULL */
-    struct ovid_region *region;         /* may be NULL */
-    uint64_t surveyed;                  /* groups, once one had failed */
+    struct ovid_statistics *statistics;         /* may be NULL */
+    struct ovid_region *region;                 /* may be NULL */
+    uint64_t surveyed;                          /* groups, once one had failed */
     struct ovid_counterexample *counterexample; /* of a failed rate: one group that missed */
 };
 

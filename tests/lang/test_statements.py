@@ -53,7 +53,7 @@ def relation(*lines, head=LDEXP):
         (["i' = 9", "expect run().i == i and out' >= 0"], 1),
         (["i' = fresh(i)", "expect i' != i and 0 <= i' <= 5 and out' >= 0"], 1),
         (["expect 0 <= seed < 2**31 and out >= 0"], 1),
-        (["expect cpu_time >= 0 and wall_time >= 0 and peak_memory >= 0"], 1),
+        (["expect cpu_time >= 0 and wall_time >= 0 and peak_memory >= 0"], 2),
     ],
 )
 def test_a_relation_that_holds_makes_just_the_runs_it_reads(ovid, lines, runs):
