@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-from bench import footprint, service, shrinkers, speed
+from bench import footprint, oracles, service, shrinkers, speed
 from bench.measure import BUILT, Options
 from bench.table import HEADING
 
@@ -25,6 +25,7 @@ PARTS = {
         speed.library,
         speed.large,
         shrinkers.shrinking,
+        oracles.oracles,
     )
 }
 

@@ -61,6 +61,8 @@ START = ("--shrink-pins", "--pin", "xs=[31, 4, 15, 92, 65, 35]")
         ("return xs[0]", "abort()", "violation", ""),
         ("return xs[0]", "pause()", "violation", ""),
         ("abort()", "return xs[0]", "crash", "SIGABRT"),
+        ("abort()", "*(volatile int *)0 = 1", "crash", "SIGABRT"),
+        ("exit(3)", "exit(4)", "crash", "3"),
     ],
 )
 def test_a_shrink_keeps_to_the_failure_that_was_found(ovid, first, second, reason, said):
@@ -68,6 +70,12 @@ def test_a_shrink_keeps_to_the_failure_that_was_found(ovid, first, second, reaso
     xs, found = shrunk(ovid, c_subject(ovid, body, "timeout = 0.3") + LIST, *START)
     assert (len(xs), found["reason"]) == (4, reason)
     assert sum(xs) <= 1 and said in (found["message"] or "")
+
+
+def test_a_shrink_keeps_to_the_exception_that_was_found(ovid):
+    subject = python_subject(ovid, "return {}[xs[0]] if len(xs) > 3 else xs[3]")
+    xs, found = shrunk(ovid, subject + LIST, *START)
+    assert xs == [0, 0, 0, 0] and "KeyError" in found["message"]
 
 
 def test_a_shrink_keeps_to_the_expect_that_failed(ovid):
