@@ -4,10 +4,13 @@ FLAGS = -O2 -Wall -Wextra -Werror -ffp-contract=off -D_GNU_SOURCE
 # Everyone calls the same compiled subject, so nobody's compiler can inline it.
 SUBJECT = -L$(OUT) -lsubject '-Wl,-rpath,$$ORIGIN'
 
-all: $(addprefix $(OUT)/,meter empty sin qsort sort pipe rapidcheck library)
+all: $(addprefix $(OUT)/,meter empty sin qsort sort pipe rapidcheck library libsampler.so)
 
 $(OUT)/libsubject.so: bench/subjects/subject.c bench/subjects/subject.h
 	$(CC) $(FLAGS) -shared -fPIC $< -o $@
+
+$(OUT)/libsampler.so: bench/subjects/sampler.c
+	$(CC) $(FLAGS) -shared -fPIC $< -lm -o $@
 
 $(OUT)/meter: bench/meter.c
 	$(CC) $(FLAGS) $< -o $@

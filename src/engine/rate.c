@@ -6,7 +6,7 @@
 
 #define FALSE_PASS_RISK 0.05
 
-#define ALLOWED_MISSES 20
+#define ALLOWED_MISSES 50
 #define MOST_ADVISED 1e9
 
 static void bound(struct ovid_rate *rate, double held, double groups)

@@ -7,8 +7,8 @@
 
 #include "engine/hearing.h"
 
-/* Over all groups, so that an outcome that comes once in 20 times is likely to be seen. */
-enum { OVID_FEWEST_PAIRS_IN_ALL = 59 };
+/* Over all groups, so that an outcome that comes once in 20 times is seen with 97.5%. */
+enum { OVID_FEWEST_PAIRS_IN_ALL = 72 };
 
 /* With `focus` a statement, looks for a witness of that `sometimes mean`. Else checks all repeated
  * `expect`s. Sets the finding's verdict, unless a repeat fails by itself and fills `sweep`. */

@@ -29,12 +29,50 @@ static bool same_shape(struct ovid_value a, struct ovid_value b)
             ovid_equal(ovid_list(a.dict->keys, a.size), ovid_list(b.dict->keys, b.size)));
 }
 
+static void begin_change(struct walk *walk, uint32_t depth)
+{
+    ovid_buffer_puts(walk->out, walk->found > 1 ? ", " : "");
+    ovid_write(walk->out, walk->path[0], OVID_STR);
+    ovid_write_path(walk->out, ovid_list(walk->path + 1, depth - 1));
+    ovid_buffer_puts(walk->out, ": ");
+}
+
+static bool is_reversed(struct ovid_value before, struct ovid_value after)
+{
+    bool reversed = before.type == OVID_LIST && same_shape(before, after) && before.size > 2;
+
+    for (uint32_t i = 0; reversed && i < before.size; i++)
+        reversed = ovid_alike(before.items[i], after.items[before.size - 1 - i], OVID_IDENTICAL);
+    return reversed;
+}
+
+/* False unless one list is the other with a stretch put in. */
+static bool write_insertion(struct ovid_buffer *out, struct ovid_value before,
+                            struct ovid_value after)
+{
+    struct ovid_value shorter = before.size < after.size ? before : after,
+                      longer = before.size < after.size ? after : before;
+    uint32_t extra = longer.size - shorter.size, at = 0;
+
+    if (before.type != OVID_LIST || after.type != OVID_LIST || !extra || !shorter.size)
+        return false;
+    while (at < shorter.size && ovid_alike(shorter.items[at], longer.items[at], OVID_IDENTICAL))
+        at++;
+    if (!ovid_alike(ovid_list(shorter.items + at, shorter.size - at),
+                    ovid_list(longer.items + at + extra, shorter.size - at), OVID_IDENTICAL))
+        return false;
+    ovid_buffer_puts(out, before.size < after.size ? "added " : "removed ");
+    ovid_write_brief(out, ovid_list(longer.items + at, extra), (size_t)2 * WIDTH);
+    ovid_buffer_printf(out, " at %u", at);
+    return true;
+}
+
 static void compare(struct walk *walk, uint32_t depth, struct ovid_value before,
                     struct ovid_value after)
 {
     if (ovid_alike(before, after, OVID_IDENTICAL))
         return;
-    if (depth < DEEPEST && same_shape(before, after)) {
+    if (depth < DEEPEST && same_shape(before, after) && !is_reversed(before, after)) {
         bool list = before.type == OVID_LIST;
         for (uint32_t i = 0; i < before.size; i++) {
             walk->path[depth] = list ? ovid_int(i) : before.dict->keys[i];
@@ -42,13 +80,14 @@ static void compare(struct walk *walk, uint32_t depth, struct ovid_value before,
                     list ? after.items[i] : after.dict->values[i]);
         }
     } else if (depth && walk->found++ < MOST_SHOWN) {
-        ovid_buffer_puts(walk->out, walk->found > 1 ? ", " : "");
-        ovid_write(walk->out, walk->path[0], OVID_STR);
-        ovid_write_path(walk->out, ovid_list(walk->path + 1, depth - 1));
-        ovid_buffer_puts(walk->out, ": ");
-        ovid_write_brief(walk->out, before, WIDTH);
-        ovid_buffer_puts(walk->out, " -> ");
-        ovid_write_brief(walk->out, after, WIDTH);
+        begin_change(walk, depth);
+        if (is_reversed(before, after)) {
+            ovid_buffer_puts(walk->out, "reversed");
+        } else if (!write_insertion(walk->out, before, after)) {
+            ovid_write_brief(walk->out, before, WIDTH);
+            ovid_buffer_puts(walk->out, " -> ");
+            ovid_write_brief(walk->out, after, WIDTH);
+        }
     }
 }
 

@@ -17,10 +17,10 @@
 #define SCORE_OF_NO_EFFECT 4.0
 
 enum {
-    FEWEST_UNTIED = 6,  /* so many agree in sign by chance once in 64 times */
-    FEWEST_TIED = 59,   /* so many show an outcome that comes once in 20 times, with 95% */
+    FEWEST_UNTIED = 6, /* so many agree in sign by chance once in 64 times */
+    FEWEST_TIED = 59,  /* so many show an outcome that comes once in 20 times, with 95% */
     TIES_TO_DOUBT = 24,
-    LATE = 4096,        /* a weak doubt must be taken up while there are pairs left to test it */
+    LATE = 4096, /* a weak doubt must be taken up while there are pairs left to test it */
     FEWEST_FOR_SHAPE = 32,
     FEWEST_TO_PASS_SHAPE = 256,
     MAJORITY_LEAD = 2,
@@ -31,7 +31,7 @@ struct view {
     const struct ovid_claim *claim;
     const struct ovid_pair *pairs;
     size_t count, above, below;
-    struct ovid_sides_moments sides;
+    struct ovid_sides_moments sides; /* zero unless the claim depends on them */
     double *series;
 };
 
@@ -50,13 +50,15 @@ void ovid_claim_free(struct ovid_claim *claim)
 
 static struct view view_of(const struct ovid_claim *claim, size_t first)
 {
-    struct view view = {.claim = claim, .pairs = claim->pairs + first, .count = claim->count - first};
+    struct view view = {
+        .claim = claim, .pairs = claim->pairs + first, .count = claim->count - first};
 
     for (size_t i = 0; i < view.count; i++) {
         view.above += view.pairs[i].difference > 0;
         view.below += view.pairs[i].difference < 0;
     }
-    view.sides = ovid_moments_of_sides(view.pairs, view.count);
+    if (claim->kind == OVID_OF_DISTRIBUTIONS || claim->by_deviation || claim->share > 0)
+        view.sides = ovid_moments_of_sides(view.pairs, view.count);
     view.series = ovid_alloc((view.count + 1) * sizeof *view.series);
     return view;
 }
@@ -71,8 +73,8 @@ static double squared(double value, double mean, double unit)
     return unit > 0 ? (value - mean) / unit * ((value - mean) / unit) : 0;
 }
 
-/* A tolerance that is itself estimated is written as a mean over the pairs, so that its error counts
- * in the test. */
+/* A tolerance that is itself estimated is written as a mean over the pairs, so that its error
+ * counts in the test. */
 static void fill_tolerance(const struct view *view)
 {
     const struct ovid_claim *claim = view->claim;
@@ -87,10 +89,12 @@ static void fill_tolerance(const struct view *view)
         for (size_t i = 0; i < view->count; i++)
             view->series[i] = DEVIATIONS_ALLOWED * pooled / 2 *
                               (1 + (squared(view->pairs[i].left, left.mean, pooled) +
-                                    squared(view->pairs[i].right, right.mean, pooled)) / varying);
-    } else if (claim->share * fabs(level) > summarise(view).mean) {
+                                    squared(view->pairs[i].right, right.mean, pooled)) /
+                                       varying);
+    } else if (claim->share > 0 && claim->share * fabs(level) > summarise(view).mean) {
         for (size_t i = 0; i < view->count; i++)
-            view->series[i] = copysign(claim->share, level) * (claim->origin + view->pairs[i].right);
+            view->series[i] =
+                copysign(claim->share, level) * (claim->origin + view->pairs[i].right);
     }
 }
 
@@ -110,7 +114,8 @@ static void fill_excess(const struct view *view, enum ovid_aspect aspect)
             continue;
         }
         double a = squared(pair->left, left.mean, unit), b = squared(pair->right, right.mean, unit);
-        view->series[i] = aspect == OVID_TOO_WIDE ? a - VARIANCE_FACTOR * b : b - VARIANCE_FACTOR * a;
+        view->series[i] =
+            aspect == OVID_TOO_WIDE ? a - VARIANCE_FACTOR * b : b - VARIANCE_FACTOR * a;
     }
 }
 
@@ -162,15 +167,18 @@ bool ovid_claim_is_shown(const struct ovid_claim *claim, double odds)
 static struct ovid_doubt find_doubt(const struct view *view)
 {
     const struct ovid_claim *claim = view->claim;
-    struct ovid_doubt strongest = {.score = view->count < LATE ? SCORE_TO_DOUBT : SCORE_TO_DOUBT_LATE};
+    struct ovid_doubt strongest = {.score =
+                                       view->count < LATE ? SCORE_TO_DOUBT : SCORE_TO_DOUBT_LATE};
 
     if (claim->kind == OVID_OF_MOST_PAIRS)
         return (struct ovid_doubt){
-            .aspect = view->below >= view->above + MAJORITY_LEAD ? OVID_MOSTLY_BROKEN : OVID_NO_DOUBT,
+            .aspect =
+                view->below >= view->above + MAJORITY_LEAD ? OVID_MOSTLY_BROKEN : OVID_NO_DOUBT,
             .score = ovid_score_of(ovid_sign_evidence((double)view->below, (double)view->above))};
     if (claim->strict && !view->above && !view->below && view->count >= TIES_TO_DOUBT)
         return (struct ovid_doubt){.aspect = OVID_NO_EFFECT, .score = SCORE_OF_NO_EFFECT};
-    for (enum ovid_aspect aspect = OVID_TOO_LOW; view->count >= FEWEST_UNTIED && aspect <= OVID_TOO_WIDE; aspect++) {
+    for (enum ovid_aspect aspect = OVID_TOO_LOW;
+         view->count >= FEWEST_UNTIED && aspect <= OVID_TOO_WIDE; aspect++) {
         if (!has_aspect(claim, aspect))
             continue;
         fill_excess(view, aspect);
@@ -182,7 +190,8 @@ static struct ovid_doubt find_doubt(const struct view *view)
     if (claim->kind != OVID_OF_DISTRIBUTIONS || view->count < FEWEST_FOR_SHAPE)
         return strongest;
     struct ovid_doubt shape = ovid_shape_doubt(view->pairs, view->count);
-    return shape.score >= SCORE_TO_DOUBT_SHAPE && shape.score > strongest.score + 1 ? shape : strongest;
+    return shape.score >= SCORE_TO_DOUBT_SHAPE && shape.score > strongest.score + 1 ? shape
+                                                                                    : strongest;
 }
 
 struct ovid_doubt ovid_claim_doubt(const struct ovid_claim *claim)
@@ -233,8 +242,12 @@ static struct ovid_interval of_variances(const struct view *view)
         view->series[i] = squared(view->pairs[i].left, left.mean, left.deviation) -
                           squared(view->pairs[i].right, right.mean, right.deviation);
     double factor = exp(ovid_t_radius(summarise(view)));
-    return (struct ovid_interval){left.deviation * left.deviation, right.deviation * right.deviation,
-                                  ratio, ratio / factor, ratio * factor, VARIANCE_FACTOR};
+    return (struct ovid_interval){left.deviation * left.deviation,
+                                  right.deviation * right.deviation,
+                                  ratio,
+                                  ratio / factor,
+                                  ratio * factor,
+                                  VARIANCE_FACTOR};
 }
 
 static struct ovid_interval of_shares(const struct view *view, const struct ovid_doubt *doubt)
@@ -271,6 +284,7 @@ struct ovid_interval ovid_doubt_interval(const struct ovid_claim *claim,
     struct view view = view_of(claim, first);
     struct ovid_interval interval;
 
+    view.sides = ovid_moments_of_sides(view.pairs, view.count);
     if (claim->kind == OVID_OF_MOST_PAIRS) {
         double held = (double)view.above, count = (double)view.count;
         interval = (struct ovid_interval){.value = held / count,

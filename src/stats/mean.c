@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "stats/special.h"
 
 #define LARGEST_SQUARE 1e30 /* stands for an infinite t statistic */
@@ -19,18 +20,19 @@ static double largest_size(const double *series, size_t count)
 struct ovid_moments ovid_moments_of(const double *series, size_t count)
 {
     /* Scaled, so that no square overflows; and shifted, so that a constant has no deviation. */
-    double scale = largest_size(series, count), n = (double)count, sum = 0, squares = 0;
+    double largest = largest_size(series, count), n = (double)count, sum = 0, squares = 0;
 
-    if (scale == 0)
+    if (largest == 0)
         return (struct ovid_moments){n, 0, 0};
-    double first = series[0] / scale;
+    double scale = ldexp(1, -OVID_MAX(ilogb(largest), -1000)), first = series[0] * scale;
     for (size_t i = 0; i < count; i++)
-        sum += series[i] / scale - first;
+        sum += series[i] * scale - first;
+    sum /= n;
     for (size_t i = 0; i < count; i++) {
-        double away = series[i] / scale - first - sum / n;
+        double away = series[i] * scale - first - sum;
         squares += away * away;
     }
-    return (struct ovid_moments){n, (first + sum / n) * scale, sqrt(squares / fmax(n - 1, 1)) * scale};
+    return (struct ovid_moments){n, (first + sum) / scale, sqrt(squares / fmax(n - 1, 1)) / scale};
 }
 
 static double t_squared(struct ovid_moments moments)
@@ -68,19 +70,24 @@ double ovid_t_score(struct ovid_moments moments)
 
 double ovid_cautious_evidence(const double *series, size_t count)
 {
-    double scale = 2 * largest_size(series, count), low = 0, high = 1, evidence = 0;
+    double scale = 2 * largest_size(series, count), low = 0, high = 1, stake = 0, evidence = 0;
 
-    if (scale == 0)
-        return 0;
     /* The ratio is the wealth of the best steady bet on the series, and is concave in the stake. */
-    for (int step = 0; step < 24; step++) {
-        double stake = (low + high) / 2, slope = 0;
-        for (size_t i = 0; i < count; i++)
-            slope += series[i] / (scale + stake * series[i]);
+    for (int step = 0; scale > 0 && step < 40; step++) {
+        double slope = 0, bend = 0;
+        for (size_t i = 0; i < count; i++) {
+            double gain = series[i] / (scale + stake * series[i]);
+            slope += gain;
+            bend += gain * gain;
+        }
         *(slope > 0 ? &low : &high) = stake;
+        if (slope * slope < 1e-6 * bend || high - low < 1e-6)
+            break;
+        stake += slope / bend;
+        stake = stake > low && stake < high ? stake : (low + high) / 2;
     }
-    for (size_t i = 0; i < count; i++)
-        evidence += log1p(low * series[i] / scale);
+    for (size_t i = 0; stake > 0 && i < count; i++)
+        evidence += log1p(stake * series[i] / scale);
     return fmin(evidence, (double)count * OVID_EVIDENCE_OF_A_TIE);
 }
 
@@ -88,7 +95,8 @@ double ovid_sign_evidence(double wins, double losses)
 {
     double half = (wins + losses) / 2;
 
-    return copysign((wins > 0 ? wins * log(wins / half) : 0) + (losses > 0 ? losses * log(losses / half) : 0),
+    return copysign((wins > 0 ? wins * log(wins / half) : 0) +
+                        (losses > 0 ? losses * log(losses / half) : 0),
                     wins - losses);
 }
 

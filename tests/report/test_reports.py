@@ -3,6 +3,8 @@ import os
 import pty
 from xml.etree import ElementTree
 
+import pytest
+
 ECHO = r"""
 subject {
     command = ["cat"]
@@ -73,3 +75,19 @@ def test_a_terminal_gets_a_bar_and_colour_and_a_pipe_gets_neither(ovid):
     assert b"\r\x1b[K\x1b[32mpass" in shown
     piped = ovid(*arguments)
     assert "\x1b" not in piped.stdout + piped.stderr
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ("xs + [9]", "xs: added [9] at 4"),
+        ("xs[:1] + xs[3:]", "xs: removed [2, 3] at 1"),
+        ("reversed(xs)", "xs: reversed"),
+        ("[1, 2, 7, 4]", "xs[2]: 3 -> 7"),
+        ("[5]", "xs: [1, 2, 3, 4] -> [5]"),
+    ],
+)
+def test_a_change_of_a_list_is_told_briefly(ovid, change, words):
+    spec = ECHO.split("input")[0] + "input xs = [1, 2, 3, 4]\nlet words = str(xs)\n"
+    spec += f"relation r {{\nxs' = {change}\nexpect out' == out\n}}"
+    assert words in ovid("run", ovid.write("spec.mr", spec), "--groups", 1).stdout
