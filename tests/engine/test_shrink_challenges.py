@@ -12,11 +12,8 @@ MOST_ATTEMPTS = {"bound5": 300, "large_union_list": 130, "calculator": 100}
 
 
 @pytest.mark.parametrize("name", SMALLEST)
-def test_a_challenge_ends_at_its_smallest_case(ovid, name):
-    found = [
-        ovid.one(CHALLENGES / f"{name}.mr", "--jobs", 1, groups=10**4, seed=seed)["counterexample"]
-        for seed in range(8)
-    ]
+def test_a_challenge_ends_at_its_smallest_case(shrunk_case, name):
+    found = [shrunk_case(CHALLENGES / f"{name}.mr", seed=seed) for seed in range(8)]
     for each in found:
         assert list(each["runs"][0]["inputs"].values()) in SMALLEST[name]
     assert mean(each["shrink_attempts"] for each in found) <= MOST_ATTEMPTS.get(name, 60)

@@ -579,8 +579,8 @@ SHAPES = {
 
 
 @pytest.mark.parametrize("name", SHAPES)
-def test_shrinks_to_the_smallest_case(ovid, name):
+def test_shrinks_to_the_smallest_case(shrunk_case, name):
     shape = SHAPES[name]
-    found = ovid.one(shape.spec(), "--jobs", 1, "--shrink-time", 100, *shape.options, groups=10**6)
-    assert shape.is_smallest(found["counterexample"]), found["counterexample"]
-    assert found["counterexample"]["shrink_attempts"] <= shape.attempts
+    found = shrunk_case(shape.spec(), *shape.options)
+    assert shape.is_smallest(found), found
+    assert found["shrink_attempts"] <= shape.attempts
