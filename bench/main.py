@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-from bench import footprint, guidance, oracles, service, shrinkers, speed, verdicts
+from bench import epidemic, footprint, guidance, oracles, service, shrinkers, speed, verdicts
 from bench.measure import BUILT, Options
 from bench.table import HEADING
 
@@ -26,6 +26,7 @@ PARTS = {
         speed.large,
         shrinkers.shrinking,
         oracles.oracles,
+        epidemic.epidemic,
         guidance.guided,
         verdicts.spread,
         verdicts.misses,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field
-from math import inf
 
 LINE = "{:<20} {:<27} {:>7} {:<15} {:>7} {:>8}  {}"
 HEADING = LINE.format("job", "who", "figure", "", "ratio", "target", "").rstrip()
@@ -15,10 +14,11 @@ class Target:
     at_most: float | None = None
 
     def is_met(self, figure: float) -> bool:
-        return (self.at_least or 0) <= figure <= (self.at_most or inf)
+        enough = self.at_least is None or figure >= self.at_least
+        return enough and (self.at_most is None or figure <= self.at_most)
 
     def __str__(self) -> str:
-        return f">= {self.at_least:.3g}" if self.at_least else f"<= {self.at_most:.3g}"
+        return f">= {self.at_least:.3g}" if self.at_most is None else f"<= {self.at_most:.3g}"
 
 
 def short(figure: float) -> str:
