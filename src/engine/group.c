@@ -11,7 +11,7 @@ _Static_assert((int)OVID_UNITS == (int)OVID_GAUGES, "a tally must hold every uni
 _Static_assert((int)OVID_MAX_TALLIED <= (int)OVID_TALLIES, "a tally must hold every `expect`");
 
 /* Unset unless the name is pinned. */
-static struct ovid_value pinned(struct ovid_group *group, const char *name)
+static inline struct ovid_value pinned(struct ovid_group *group, const char *name)
 {
     const struct ovid_value *pin = OVID_UNLIKELY(group->plan->pins)
                                        ? ovid_dict_find(group->plan->pins, ovid_string(name))
@@ -154,7 +154,8 @@ static bool do_assume(struct ovid_group *group, const struct ovid_statement *sta
     return true;
 }
 
-OVID_COLD static bool take_readings(struct ovid_group *group, const struct ovid_statement *statement)
+OVID_COLD static bool take_readings(struct ovid_group *group,
+                                    const struct ovid_statement *statement)
 {
     struct ovid_evaluator *ev = &group->ev;
 
@@ -198,11 +199,14 @@ static bool do_expect(struct ovid_group *group, const struct ovid_statement *sta
     return true;
 }
 
-static bool same_inputs(const struct ovid_evaluator *ev, enum ovid_likeness likeness)
+static inline bool same_inputs(const struct ovid_evaluator *ev, enum ovid_likeness likeness)
 {
-    for (uint32_t slot = ev->spec->input_end; slot-- > OVID_SEED;)
-        if (!ovid_alike(ev->source->values[slot], ev->follow_up->values[slot], likeness))
+    for (uint32_t slot = ev->spec->input_end; slot-- > OVID_SEED;) {
+        struct ovid_value a = ev->source->values[slot], b = ev->follow_up->values[slot];
+        bool differ = a.type == OVID_FLOAT && b.type == OVID_FLOAT && islessgreater(a.f, b.f);
+        if (differ || !ovid_alike(a, b, likeness))
             return false;
+    }
     return true;
 }
 
@@ -222,7 +226,8 @@ static bool perform(struct ovid_group *group, const struct ovid_statement *state
     case OVID_DO_SET: return do_set(&group->ev, statement);
     case OVID_DO_ASSUME: return do_assume(group, statement);
     case OVID_DO_EXPECT: return do_expect(group, statement);
-    case OVID_SETTLE_SOURCE: return ovid_run_in_domain(&group->ev, group->ev.source);
+    case OVID_SETTLE_SOURCE:
+        return !group->ev.spec->domain_count || ovid_run_in_domain(&group->ev, group->ev.source);
     default: return settle_follow_up(group);
     }
 }
@@ -236,7 +241,8 @@ void ovid_group_resume(struct ovid_group *group)
         const struct ovid_statement *statement = &relation->statements[group->next];
         struct ovid_stream stream = ev->chooser.stream;
         uint32_t made = ev->made_next;
-        size_t recorded = ev->chooser.record ? ev->chooser.record->count : 0, scripted = ev->chooser.at;
+        size_t recorded = ev->chooser.record ? ev->chooser.record->count : 0,
+               scripted = ev->chooser.at;
 
         ovid_chooser_open(&ev->chooser, OVID_CHOICE_SPAN, statement);
         bool done = perform(group, statement);
@@ -276,13 +282,14 @@ void ovid_group_start(struct ovid_group *group, const struct ovid_plan *plan, ui
     group->outcome = OVID_WAITING;
     group->next = group->assumed = group->held = 0;
     group->unchanged = ev->saw_nan = false;
- group->readings = (struct ovid_readings){0};
+    group->readings = (struct ovid_readings){0};
     group->margin = INFINITY;
     ovid_evaluator_reset(ev);
     ovid_chooser_start(&ev->chooser, key);
     ev->source->values[OVID_SEED] = seed ? *seed : ovid_int((int64_t)(key & INT32_MAX));
     if (OVID_UNLIKELY(group->repeat))
-        ev->source->values[OVID_SEED].u = ovid_hash_word(seed ? seed->u : key, group->repeat) & INT32_MAX;
+        ev->source->values[OVID_SEED].u =
+            ovid_hash_word(seed ? seed->u : key, group->repeat) & INT32_MAX;
     if (OVID_UNLIKELY(plan->strata))
         ovid_strata_start(&ev->chooser.strata, plan->seed, number, plan->strata);
     ev->frame = ovid_items(&ev->arena, relation ? relation->frame_size : 0);

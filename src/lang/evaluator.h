@@ -74,9 +74,11 @@ struct ovid_text_cursor {
 };
 
 struct ovid_evaluator {
+    /* `frame` and `run` lie apart: saved by one wide load, they would wait for two recent stores.
+     */
     struct ovid_value *frame;
-    struct ovid_run *run; /* whose values unprimed names read */
     struct ovid_run *source, *follow_up;
+    struct ovid_run *run; /* whose values unprimed names read */
     struct ovid_arena arena;
     const struct ovid_spec *spec;
     struct ovid_runner *runner;
@@ -92,7 +94,7 @@ struct ovid_evaluator {
     bool saw_nan;        /* in a comparison */
     bool single_precision;
     struct ovid_tolerance tolerance;
- double *widest; /* by unit: the gaps that tolerant comparisons have met. May be NULL */
+    double *widest; /* by unit: the gaps that tolerant comparisons have met. May be NULL */
 
     uint32_t calls, steps, cursors_used;
     const char *stack_base;

@@ -27,7 +27,8 @@ void ovid_run_start(struct ovid_evaluator *ev, struct ovid_run *run)
     ev->runner->submit(ev->runner, ev, run);
 }
 
-static struct ovid_value await(struct ovid_evaluator *ev, struct ovid_run *run, uint32_t slot)
+static inline struct ovid_value await(struct ovid_evaluator *ev, struct ovid_run *run,
+                                      uint32_t slot)
 {
     if (run == ev->follow_up && ev->follows_source)
         run = ev->source;
@@ -46,10 +47,9 @@ static struct ovid_value await(struct ovid_evaluator *ev, struct ovid_run *run, 
     return run->values[slot];
 }
 
-struct ovid_value ovid_run_compute(struct ovid_evaluator *ev, struct ovid_run *run, uint32_t slot)
+__attribute__((noinline)) static struct ovid_value compute_let(struct ovid_evaluator *ev,
+                                                               struct ovid_run *run, uint32_t slot)
 {
-    if (slot < OVID_SEED)
-        return await(ev, run, slot);
     if (!ovid_enter(ev))
         return ovid_unset();
 
@@ -63,6 +63,11 @@ struct ovid_value ovid_run_compute(struct ovid_evaluator *ev, struct ovid_run *r
     ev->tolerance.given = given;
     ovid_leave(ev);
     return run->values[slot];
+}
+
+struct ovid_value ovid_run_compute(struct ovid_evaluator *ev, struct ovid_run *run, uint32_t slot)
+{
+    return slot < OVID_SEED ? await(ev, run, slot) : compute_let(ev, run, slot);
 }
 
 struct ovid_value ovid_evaluate_run_value(struct ovid_evaluator *ev, const struct ovid_node *node)

@@ -14,12 +14,13 @@ static inline struct ovid_run *ovid_run_new(struct ovid_evaluator *ev, const str
 
     run->state = OVID_IDLE;
     run->ordinal = ordinal;
-    for (uint32_t slot = 0; slot < spec->let_end; slot++) {
-        if (model && slot >= OVID_SEED && slot < spec->input_end)
-            run->values[slot] = model->values[slot];
-        else
-            run->values[slot].type = OVID_UNSET;
-    }
+    uint32_t slot = 0, input_end = spec->input_end, let_end = spec->let_end;
+    for (; slot < OVID_SEED; slot++)
+        run->values[slot].type = OVID_UNSET;
+    for (; model && slot < input_end; slot++)
+        run->values[slot] = model->values[slot];
+    for (; slot < let_end; slot++)
+        run->values[slot].type = OVID_UNSET;
     return run;
 }
 

@@ -27,7 +27,7 @@ static ovid_wide rank(double number, bool single)
     return number < 0 ? -size : size;
 }
 
-static double steps_between(double x, double y, bool single)
+__attribute__((noinline)) static double steps_between(double x, double y, bool single)
 {
     /* Past the range of a float, all numbers would have the rank of its infinity. */
     single &= fabs(x) <= FLT_MAX && fabs(y) <= FLT_MAX;
@@ -35,7 +35,7 @@ static double steps_between(double x, double y, bool single)
 }
 
 /* The difference that `ulps` steps amount to: at least `gap` exactly when they bridge it. */
-static double ulp_allowance(double ulps, double x, double y, bool single)
+__attribute__((noinline)) static double ulp_allowance(double ulps, double x, double y, bool single)
 {
     double steps = steps_between(x, y, single), gap = fabs(x - y);
     double allowed = gap * (ulps / fmax(steps, 1));
@@ -67,7 +67,8 @@ OVID_COLD static struct ovid_closeness beyond_help(struct ovid_evaluator *ev, do
     return (struct ovid_closeness){false, margin};
 }
 
-static void note_gap(struct ovid_evaluator *ev, double gap, struct ovid_value a, struct ovid_value b)
+static void note_gap(struct ovid_evaluator *ev, double gap, struct ovid_value a,
+                     struct ovid_value b)
 {
     double *widest = ev->widest, size = fabs(ovid_as_double(b));
 
@@ -76,9 +77,11 @@ static void note_gap(struct ovid_evaluator *ev, double gap, struct ovid_value a,
     if (OVID_UNLIKELY(gap > widest[OVID_PERCENT] * size) || size == 0)
         widest[OVID_PERCENT] = gap / size;
     if (OVID_UNLIKELY(ev->tolerance.amounts[OVID_ULP] > 0))
-        widest[OVID_ULP] = a.type != OVID_FLOAT && b.type != OVID_FLOAT
-                               ? INFINITY
-                               : fmax(widest[OVID_ULP], steps_between(ovid_as_double(a), ovid_as_double(b), ev->single_precision));
+        widest[OVID_ULP] =
+            a.type != OVID_FLOAT && b.type != OVID_FLOAT
+                ? INFINITY
+                : fmax(widest[OVID_ULP],
+                       steps_between(ovid_as_double(a), ovid_as_double(b), ev->single_precision));
 }
 
 static struct ovid_closeness near_numbers(struct ovid_evaluator *ev,
@@ -94,8 +97,8 @@ static struct ovid_closeness near_numbers(struct ovid_evaluator *ev,
     over = comparison == OVID_NEAR ? fabs(over) : comparison == OVID_NEAR_LE ? over : -over;
     bool finite = isfinite(ovid_as_double(a)) && isfinite(ovid_as_double(b));
     double allowed = finite ? allowance(ev, a, b) : 0;
- if (ev->widest && over > 0)
- note_gap(ev, over, a, b);
+    if (ev->widest && over > 0)
+        note_gap(ev, over, a, b);
     return (struct ovid_closeness){over <= allowed, over == allowed ? 0 : allowed - over};
 }
 
@@ -115,14 +118,13 @@ static bool same_shape(struct ovid_value a, struct ovid_value b)
     return a.type == b.type && (a.type == OVID_LIST || a.type == OVID_DICT) && a.size == b.size;
 }
 
-struct ovid_closeness ovid_near(struct ovid_evaluator *ev, enum ovid_comparison comparison,
-                                struct ovid_value a, struct ovid_value b, uint32_t *worst)
+__attribute__((noinline)) static struct ovid_closeness
+near_others(struct ovid_evaluator *ev, enum ovid_comparison comparison, struct ovid_value a,
+            struct ovid_value b, uint32_t *worst)
 {
     struct ovid_closeness least = {true, INFINITY};
     uint32_t ignored;
 
-    if (OVID_LIKELY(ovid_is_number(a) && ovid_is_number(b)))
-        return near_numbers(ev, comparison, a, b);
     if (!same_shape(a, b)) {
         enum ovid_order order = ovid_is_string(a) ? ovid_order(a, b) : OVID_INCOMPARABLE;
         bool holds =
@@ -143,6 +145,18 @@ struct ovid_closeness ovid_near(struct ovid_evaluator *ev, enum ovid_comparison 
     return least;
 }
 
+/* Two floats come first, so that the compiler makes a copy for them with no tests of type. */
+__attribute__((flatten)) struct ovid_closeness ovid_near(struct ovid_evaluator *ev,
+                                                         enum ovid_comparison comparison,
+                                                         struct ovid_value a, struct ovid_value b,
+                                                         uint32_t *worst)
+{
+    if (OVID_LIKELY(a.type == OVID_FLOAT && b.type == OVID_FLOAT))
+        return near_numbers(ev, comparison, ovid_float(a.f), ovid_float(b.f));
+    return ovid_is_number(a) && ovid_is_number(b) ? near_numbers(ev, comparison, a, b)
+                                                  : near_others(ev, comparison, a, b, worst);
+}
+
 struct ovid_closeness ovid_near_exactly(struct ovid_evaluator *ev, struct ovid_value a,
                                         struct ovid_value b, uint32_t *worst)
 {
@@ -153,15 +167,16 @@ struct ovid_closeness ovid_near_exactly(struct ovid_evaluator *ev, struct ovid_v
     ev->tolerance = (struct ovid_tolerance){.given = true};
     struct ovid_closeness closeness = ovid_near(ev, OVID_NEAR, a, b, worst);
     ev->tolerance = outer;
- ev->widest = widest;
- return closeness;
+    ev->widest = widest;
+    return closeness;
 }
 
 bool ovid_set_tolerance(struct ovid_evaluator *ev, const struct ovid_node *within)
 {
-    struct ovid_tolerance tolerance = {.given = within};
+    double *amounts = ev->tolerance.amounts;
 
-    ev->tolerance.given = false;
+    /* Until it is `given`, the amounts' own expressions do not see it. */
+    ev->tolerance = (struct ovid_tolerance){0};
     for (uint32_t i = 0; within && i < within->count; i++) {
         const struct ovid_node *node = within->kids[i];
         struct ovid_value amount = ovid_evaluate(ev, node);
@@ -170,10 +185,9 @@ bool ovid_set_tolerance(struct ovid_evaluator *ev, const struct ovid_node *withi
                 ovid_error(ev, "a tolerance is a number from 0 up, not %s", ovid_show(ev, amount));
         if (!ovid_is_set(ovid_placed(ev, node, amount)))
             return false;
-        tolerance.amounts[node->target] =
-            OVID_MAX(tolerance.amounts[node->target], ovid_as_double(amount));
+        amounts[node->target] = OVID_MAX(amounts[node->target], ovid_as_double(amount));
     }
-    ev->tolerance = tolerance;
+    ev->tolerance.given = within;
     return true;
 }
 

@@ -33,6 +33,8 @@ struct function {
     struct ovid_inside inside;
 };
 
+typedef void submitter(struct ovid_runner *runner, struct ovid_evaluator *ev, struct ovid_run *run);
+
 /* The C library's headers write `__x` for `x`. */
 static const char *name_in_spec(const struct ovid_spec *spec, const char *name)
 {
@@ -204,8 +206,7 @@ static bool note_parameters(struct function *function, struct ovid_prototype *pr
     return true;
 }
 
-static void submit_varying(struct ovid_runner *runner, struct ovid_evaluator *ev,
-                           struct ovid_run *run);
+static submitter submit_numbers, submit_varying;
 
 static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach, struct ovid_error *err)
 {
@@ -308,6 +309,14 @@ OVID_COLD static struct target *find_target(struct function *function, struct ov
     return add_target(function, &keys, identity);
 }
 
+static bool takes_only_numbers(const struct target *target)
+{
+    for (uint32_t i = 0; i < target->count; i++)
+        if (target->arguments[i].type.pointers)
+            return false;
+    return true;
+}
+
 static bool start(struct ovid_subject *subject, struct ovid_error *err)
 {
     struct function *function = (struct function *)subject;
@@ -323,6 +332,8 @@ static bool start(struct ovid_subject *subject, struct ovid_error *err)
     ovid_evaluator_init(&ev, subject->spec, NULL);
     bool started =
         function->varies || find_target(function, &ev, NULL) || ovid_fault_to_error(&ev.fault, err);
+    if (function->targets && takes_only_numbers(function->targets))
+        subject->runner.submit = submit_numbers;
     ovid_evaluator_free(&ev);
     return started;
 }
@@ -352,13 +363,20 @@ static struct ovid_value make_record(struct ovid_evaluator *ev, const struct tar
     return ovid_dict_value(record);
 }
 
-__attribute__((always_inline)) static inline struct ovid_value call(struct function *function,
-                                                                    struct target *target,
-                                                                    struct ovid_evaluator *ev,
-                                                                    struct ovid_run *run)
+__attribute__((always_inline)) static inline struct ovid_value make_call(struct target *target,
+                                                                         struct ovid_evaluator *ev)
 {
     union ovid_c_value result;
 
+    ovid_call_make(&target->call, &result);
+    return target->call.returns_real && target->result.size == sizeof(double)
+               ? ovid_float(result.f)
+               : ovid_unmarshal_result(ev, &target->result, &result);
+}
+
+static struct ovid_value call(struct function *function, struct target *target,
+                              struct ovid_evaluator *ev, struct ovid_run *run)
+{
     for (uint32_t i = 0; i < target->count; i++) {
         struct ovid_argument *argument = &target->arguments[i];
         struct ovid_value value =
@@ -370,10 +388,7 @@ __attribute__((always_inline)) static inline struct ovid_value call(struct funct
     }
     if (!ovid_inside_enter(&function->inside, &function->subject, ev, run))
         return ovid_unset();
-    ovid_call_make(&target->call, &result);
-    struct ovid_value out = target->call.returns_real && target->result.size == sizeof(double)
-                                ? ovid_float(result.f)
-                                : ovid_unmarshal_result(ev, &target->result, &result);
+    struct ovid_value out = make_call(target, ev);
     /* A crash at a bad pointer is the call's; otherwise the time to read arrays is not. */
     if (target->follows_pointers && ovid_is_set(out))
         out = make_record(ev, target, out);
@@ -388,6 +403,26 @@ static void submit(struct ovid_runner *runner, struct ovid_evaluator *ev, struct
     struct function *function = (struct function *)runner;
 
     ovid_run_end(ev, run, call(function, function->targets, ev, run));
+}
+
+/* Such a function may cost less than the general way of calling it. */
+static void submit_numbers(struct ovid_runner *runner, struct ovid_evaluator *ev,
+                           struct ovid_run *run)
+{
+    struct function *function = (struct function *)runner;
+    struct target *target = function->targets;
+    bool quick = function->inside.is_plain;
+
+    for (uint32_t i = 0; quick && i < target->count; i++)
+        quick = ovid_marshal_quickly(&target->arguments[i], run->values[target->arguments[i].slot]);
+    if (OVID_UNLIKELY(!quick)) {
+        submit(runner, ev, run);
+        return;
+    }
+    ovid_inside_enter(&function->inside, &function->subject, ev, run);
+    ovid_run_end(
+        ev, run,
+        ovid_inside_leave(&function->inside, &function->subject, ev, run, make_call(target, ev)));
 }
 
 static void submit_varying(struct ovid_runner *runner, struct ovid_evaluator *ev,

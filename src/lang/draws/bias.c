@@ -15,7 +15,7 @@ void ovid_chooser_start(struct ovid_chooser *chooser, uint64_t source_key)
     chooser->stream = (struct ovid_stream){.random = {source_key}};
     chooser->mood = moods[source_key >> 60];
     chooser->salt = source_key;
- chooser->strata.count = 0;
+    chooser->strata.count = 0;
     chooser->at = chooser->depth = chooser->tree_depth = 0;
     if (chooser->record)
         chooser->record->count = 0;
@@ -66,14 +66,17 @@ static ovid_wide leaning_integer(struct ovid_chooser *chooser, enum way way, uin
 {
     struct ovid_stream *stream = &chooser->stream;
     ovid_wide origin = low > 0 ? low : high < 0 ? high : 0;
-    ovid_wide sign = origin == high || (origin != low && (bits & 16)) ? -1 : 1;
-    uint64_t reach = (uint64_t)(sign > 0 ? high - origin : origin - low), dice = bits >> 32;
+    /* By arithmetic: a branch on a random bit is mispredicted half of the time. */
+    bool down = (origin == high) | ((origin != low) & (bits >> 4 & 1));
+    int64_t sign = 1 - 2 * down;
+    uint64_t reach = (uint64_t[]){(uint64_t)(high - origin), (uint64_t)(origin - low)}[down],
+             dice = bits >> 32;
     unsigned width = 64 - (unsigned)__builtin_clzll(reach | 1),
              step = (unsigned)(bits >> 8 & 0xFFFF);
 
     if ((way == REPEAT || way == NEIGHBOUR) && stream->integer_count) {
         ovid_wide earlier = chooser->integers[dice * stream->integer_count >> 32];
-        ovid_wide steps[] = {1, -1, 1, -1, 2, -2, step % 7 + 3, -(ovid_wide)(step % 7) - 3};
+        int steps[] = {1, -1, 1, -1, 2, -2, (int)(step % 7) + 3, -(int)(step % 7) - 3};
         return way == NEIGHBOUR                   ? earlier + steps[bits >> 5 & 7]
                : step % 8 == 0 && -earlier >= low ? -earlier
                                                   : earlier;
@@ -86,7 +89,8 @@ static ovid_wide leaning_integer(struct ovid_chooser *chooser, enum way way, uin
         return origin +
                sign * (ovid_wide)(dice * (OVID_MIN(reach, 2U << (chooser->salt & 3)) + 1) >> 32);
     case MAGNITUDE:
-        return origin + sign * (ovid_random_bits(&stream->random) >> (63 - (step * width >> 16)));
+        return origin +
+               sign * (ovid_wide)(ovid_random_bits(&stream->random) >> (63 - (step * width >> 16)));
     case POWER: {
         ovid_wide power = dice & 12 ? (ovid_wide)1 << (step * (width + 1) >> 16)
                                     : power_of_ten(step * (width * 3 / 10 + 1) >> 16);
@@ -120,6 +124,15 @@ ovid_wide ovid_draw_integer(struct ovid_chooser *chooser, ovid_wide low, ovid_wi
     if (stream->integer_count < OVID_HISTORY)
         chooser->integers[stream->integer_count++] = (int64_t)value;
     return value;
+}
+
+/* Flattened, so that all that depends on the bounds alone is worked out once. */
+__attribute__((flatten)) void ovid_draw_integers(struct ovid_chooser *restrict chooser, int64_t low,
+                                                 int64_t high, struct ovid_value *restrict items,
+                                                 int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        items[i] = ovid_int((int64_t)ovid_draw_integer(chooser, low, high));
 }
 
 double ovid_draw_uniform(struct ovid_random *random, double low, double high)

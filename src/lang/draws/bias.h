@@ -9,6 +9,9 @@
 
 ovid_wide ovid_draw_integer(struct ovid_chooser *chooser, ovid_wide low, ovid_wide high);
 
+void ovid_draw_integers(struct ovid_chooser *chooser, int64_t low, int64_t high,
+                        struct ovid_value *items, int64_t count);
+
 /* The bounds must be finite. */
 double ovid_draw_float(struct ovid_chooser *chooser, double low, double high);
 double ovid_draw_uniform(struct ovid_random *random, double low, double high);

@@ -32,7 +32,8 @@ static double stratum(struct ovid_chooser *chooser, const struct ovid_node *call
     return ovid_strata_share(&chooser->strata, call, name, &chooser->stream.random);
 }
 
-static double draw_between(struct ovid_chooser *chooser, const struct ovid_node *call, double low, double high)
+static double draw_between(struct ovid_chooser *chooser, const struct ovid_node *call, double low,
+                           double high)
 {
     if (OVID_LIKELY(!chooser->strata.count))
         return ovid_draw_uniform(&chooser->stream.random, low, high);
@@ -40,13 +41,16 @@ static double draw_between(struct ovid_chooser *chooser, const struct ovid_node 
     return fmin(fmax(low * (1 - share) + high * share, low), high);
 }
 
-static uint32_t choose_index(struct ovid_chooser *chooser, const struct ovid_node *call, uint32_t count)
+static uint32_t choose_index(struct ovid_chooser *chooser, const struct ovid_node *call,
+                             uint32_t count)
 {
     chooser->site = call;
     if (OVID_LIKELY(!chooser->strata.count))
         return ovid_choose_index(chooser, count);
-    return (uint32_t)ovid_choose(chooser, OVID_CHOICE_INDEX, ovid_int((int64_t)(stratum(chooser, call) * count)),
-                                 ovid_int(0), ovid_int(count - 1)).i;
+    return (uint32_t)ovid_choose(chooser, OVID_CHOICE_INDEX,
+                                 ovid_int((int64_t)(stratum(chooser, call) * count)), ovid_int(0),
+                                 ovid_int(count - 1))
+        .i;
 }
 
 OVID_COLD static double normal_quantile(double share)
@@ -69,9 +73,12 @@ static OVID_BUILTIN(integers)
         return ovid_error(ev, "a range can hold at most 2**64 ints");
     ev->chooser.site = call;
     ovid_wide drawn = OVID_UNLIKELY(ev->chooser.strata.count)
-                          ? OVID_MIN(high - low, (ovid_wide)(stratum(&ev->chooser, call) * (double)(high - low + 1))) + low
+                          ? OVID_MIN(high - low, (ovid_wide)(stratum(&ev->chooser, call) *
+                                                             (double)(high - low + 1))) +
+                                low
                           : ovid_draw_integer(&ev->chooser, low, high);
-    return ovid_choose(&ev->chooser, OVID_CHOICE_INTEGER, ovid_integer(drawn), ovid_integer(low), ovid_integer(high));
+    return ovid_choose(&ev->chooser, OVID_CHOICE_INTEGER, ovid_integer(drawn), ovid_integer(low),
+                       ovid_integer(high));
 }
 
 enum { BIASED, UNIFORM, LOG_UNIFORM };
@@ -91,12 +98,11 @@ static OVID_BUILTIN(floats)
     if (!(low <= high && low >= -DBL_MAX && high <= DBL_MAX))
         return empty_range(ev, call, ovid_float(low), ovid_float(high));
     if (variant == BIASED && OVID_LIKELY(!chooser->strata.count))
- value = ovid_draw_float(chooser, low, high);
- else if (variant != LOG_UNIFORM)
- value = draw_between(chooser, call, low, high);
+        value = ovid_draw_float(chooser, low, high);
+    else if (variant != LOG_UNIFORM)
+        value = draw_between(chooser, call, low, high);
     else if (low > 0)
-        value = fmin(
-            fmax(exp(draw_between(chooser, call, log(low), log(high))), low), high);
+        value = fmin(fmax(exp(draw_between(chooser, call, log(low), log(high))), low), high);
     else
         return ovid_error(ev, "`log_uniform` needs bounds above 0, not %s", ovid_show(ev, args[0]));
     chooser->site = call;
@@ -177,8 +183,7 @@ static bool fill_with_integers(struct ovid_evaluator *ev, const struct ovid_node
     if (element->kids[0]->kind != OVID_CONSTANT || element->kids[1]->kind != OVID_CONSTANT ||
         low.type != OVID_INT || high.type != OVID_INT || low.i > high.i)
         return false;
-    for (int64_t i = 0; i < count; i++)
-        items[i] = ovid_int((int64_t)ovid_draw_integer(&ev->chooser, low.i, high.i));
+    ovid_draw_integers(&ev->chooser, low.i, high.i, items, count);
     return true;
 }
 
