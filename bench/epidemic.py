@@ -1,4 +1,4 @@
-"""Ovid's sequential tests beside the usual 30 repeats a side, on the agent-based influenza model."""
+"""Sequential tests beside the usual 30 repeats a side, on the agent-based influenza model."""
 
 from __future__ import annotations
 
