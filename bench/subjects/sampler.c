@@ -34,10 +34,13 @@ static double student(uint64_t *state, int freedom)
 
 static double poisson(uint64_t *state, double mean)
 {
-    double count = 0, product = uniform(state);
+    double product = uniform(state);
+    int count = 0;
 
-    for (; product > exp(-mean); count++)
+    while (product > exp(-mean)) {
         product *= uniform(state);
+        count++;
+    }
     return count;
 }
 

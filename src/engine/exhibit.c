@@ -48,7 +48,7 @@ static const char *label_of(const struct exhibitor *exhibitor, const struct ovid
 static struct ovid_run_shown show_run(const struct exhibitor *exhibitor, const struct ovid_run *run)
 {
     struct ovid_evaluator *ev = exhibitor->ev;
-    const struct ovid_run *ran = run == ev->follow_up && ev->follows_source ? ev->source : run;
+    const struct ovid_run *ran = run->ordinal == 1 && ev->follows_source ? ev->source : run;
     struct ovid_dict *measures = ovid_dict_new(&ev->arena);
 
     for (uint32_t slot = OVID_CPU_TIME; slot < OVID_SEED; slot++)

@@ -12,7 +12,6 @@ struct ovid_column {
     const char *name;
     double *values;
     bool is_float, is_length, is_bool;
-    bool is_primed;
 };
 
 static struct ovid_column *add_column(struct ovid_features *features, const char *name)
@@ -36,7 +35,7 @@ static void note(struct ovid_features *features, struct ovid_buffer *name, struc
         column->is_float = value.type == OVID_FLOAT;
         column->is_bool = value.type == OVID_BOOL;
         column->is_length = is_length;
-        column->is_primed = strchr(key, '\'');
+        
         place = ovid_dict_find(features->places, ovid_string(key));
     }
     if (!place)
@@ -126,17 +125,27 @@ static void add_ratio(struct ovid_features *features, struct ovid_column above, 
         values[row] = above.values[row] / below.values[row];
 }
 
-static void write_bound(struct ovid_buffer *out, const struct ovid_column *column, struct ovid_bound bound, bool negated)
+static void write_limit(struct ovid_buffer *out, const struct ovid_column *column, struct ovid_limit limit, bool above, bool negated)
 {
-    bool above = bound.is_lower != negated, strict = bound.is_strict != negated;
-
     if (column->is_bool) {
-        ovid_buffer_printf(out, "%s%s", above ? "" : "not ", column->name);
+        ovid_buffer_printf(out, "%s%s", above != negated ? "" : "not ", column->name);
         return;
     }
-    ovid_buffer_printf(out, "%s %s%s ", column->name, above ? ">" : "<", strict ? "" : "=");
-    ovid_write(out, bound.limit == trunc(bound.limit) && fabs(bound.limit) < 1e9 ? ovid_int((int64_t)bound.limit)
-                                                                               : ovid_float(bound.limit), OVID_SPEC);
+    ovid_buffer_printf(out, "%s %s%s ", column->name, above != negated ? ">" : "<", limit.is_strict != negated ? "" : "=");
+    ovid_write(out, limit.value == trunc(limit.value) && fabs(limit.value) < 1e9 ? ovid_int((int64_t)limit.value) : ovid_float(limit.value), OVID_SPEC);
+}
+
+static void write_bound(struct ovid_buffer *out, const struct ovid_column *column, struct ovid_bound bound, bool negated, bool alone)
+{
+    bool is_gap = bound.lower.is_set && bound.upper.is_set;
+
+    ovid_buffer_puts(out, is_gap && !alone ? "(" : "");
+    if (bound.upper.is_set)
+        write_limit(out, column, bound.upper, false, negated);
+    ovid_buffer_puts(out, !is_gap ? "" : negated ? " and " : " or ");
+    if (bound.lower.is_set)
+        write_limit(out, column, bound.lower, true, negated);
+    ovid_buffer_puts(out, is_gap && !alone ? ")" : "");
 }
 
 static const char *describe(const struct ovid_features *features, const struct ovid_box *box, bool negated,
@@ -146,7 +155,7 @@ static const char *describe(const struct ovid_features *features, const struct o
 
     for (size_t i = 0; i < box->count; i++) {
         ovid_buffer_puts(&text, !i ? "" : negated ? " or " : " and ");
-        write_bound(&text, &features->columns[box->bounds[i].feature], box->bounds[i], negated);
+        write_bound(&text, &features->columns[box->bounds[i].feature], box->bounds[i], negated, box->count == 1);
     }
     const char *copy = ovid_arena_copy(arena, text.data, text.size);
     ovid_buffer_free(&text);

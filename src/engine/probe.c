@@ -55,7 +55,7 @@ static void hand_out(struct batch *batch, unsigned job)
     struct piece *piece = &batch->pieces[job];
     double most = fmin(ceil((double)batch->end / engine->settings->jobs),
                        fmax(prober->piece, engine->subject->at_once));
-    struct ovid_errand errand = {(uint64_t)(prober->relation - engine->subject->spec->relations),
+    struct ovid_errand errand = {(uint32_t)(prober->relation - engine->subject->spec->relations),
                                  prober->want};
     const struct ovid_record *last = NULL;
 

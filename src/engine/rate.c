@@ -24,7 +24,7 @@ struct ovid_rate ovid_judge_rate(const struct ovid_engine *engine,
 {
     struct ovid_rate rate = {
         .location = ovid_line_of(statement->place, arena),
-        .condition = ovid_as_c_string(arena, ovid_place_text(statement->node->place)),
+        .condition = ovid_as_c_string(arena, ovid_place_text(statement->place)),
         .statement = statement->tally,
         .held = tally->held[statement->tally],
         .wanted = statement->rate,

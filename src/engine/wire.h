@@ -36,7 +36,8 @@ struct ovid_stretch {
 enum ovid_want { OVID_WANT_NOTHING, OVID_WANT_READINGS, OVID_WANT_RECORD };
 
 struct ovid_errand {
-    uint64_t relation, want;
+    uint32_t relation;
+ enum ovid_want want;
 };
 
 enum { OVID_NO_SCRIPT, OVID_NEW_SCRIPT, OVID_SAME_SCRIPT };

@@ -60,10 +60,10 @@ static void write_estimate(struct ovid_buffer *out, const struct ovid_finding *f
                            "the shapes differ: the share of values from %.4g to %.4g is off by ",
                            estimate->from, estimate->to);
         break;
-    default: ovid_buffer_puts(out, "left less right is ");
+    default: ovid_buffer_puts(out, "left minus right is ");
     }
     if (estimate->quantity != OVID_ALL_TIED)
-        ovid_buffer_printf(out, "%.4g (95%%: %.4g to %.4g) over ", interval->value, interval->low,
+        ovid_buffer_printf(out, "%.4g (90%%: %.4g to %.4g) over ", interval->value, interval->low,
                            interval->high);
     ovid_write_count(out, estimate->pairs,
                      estimate->quantity == OVID_SHARE_HELD ? "repeat" : "seed");
@@ -85,10 +85,7 @@ static void write_statistics(struct ovid_buffer *out, const struct ovid_finding 
     ovid_write_number(out, statistics->undecided);
     ovid_buffer_puts(out, " undecided, in ");
     ovid_write_count(out, finding->tally.runs, "run");
-    ovid_buffer_puts(out,
-                     statistics->estimate.quantity == OVID_SHARE_HELD
-                         ? "\n"
-                         : "; assumes that outcomes rarer than 1 in 20 do not drive the mean\n");
+    ovid_buffer_putc(out, '\n');
 }
 
 /* Two digits, rounded up, so that it can be pasted. */
@@ -144,4 +141,15 @@ void ovid_write_evidence(struct ovid_buffer *out, const struct ovid_finding *fin
         write_tightest(out, finding, &finding->tightest[i]);
     if (finding->region)
         write_region(out, finding->region);
+}
+
+void ovid_write_assumption(struct ovid_buffer *out, const struct ovid_result *result)
+{
+    for (uint32_t i = 0; i < result->count; i++) {
+        const struct ovid_statistics *statistics = result->findings[i].statistics;
+        if (statistics && statistics->estimate.pairs && statistics->estimate.quantity != OVID_SHARE_HELD) {
+            ovid_buffer_puts(out, "Verdicts on means assume that outcomes rarer than 1 in 20 do not drive them.\n");
+            return;
+        }
+    }
 }

@@ -7,4 +7,7 @@
 
 void ovid_write_evidence(struct ovid_buffer *out, const struct ovid_finding *finding);
 
+/* What the statistical verdicts rest on, if there are any. */
+void ovid_write_assumption(struct ovid_buffer *out, const struct ovid_result *result);
+
 #endif

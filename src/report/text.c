@@ -39,32 +39,33 @@ void ovid_write_count(struct ovid_buffer *out, uint64_t count, const char *noun)
     ovid_buffer_printf(out, " %s%s", noun, count == 1 ? "" : "s");
 }
 
-/* On one line if they fit, and else one a line. A long value that is also `above` is not repeated.
- */
-static void write_named(struct ovid_buffer *out, struct ovid_value names, struct ovid_value above,
-                        size_t width)
+static bool is_above(struct ovid_value names, struct ovid_value above, uint32_t index)
+{
+    return index < above.size && ovid_alike(above.dict->values[index], names.dict->values[index], OVID_IDENTICAL);
+}
+
+/* On one line if they fit. Else one a line, leaving out those that are the same `above`. */
+static void write_named(struct ovid_buffer *out, struct ovid_value names, struct ovid_value above, size_t width)
 {
     size_t start = out->size;
 
     for (int spread = 0; spread < 2 && (!spread || out->size - start > LINE_WIDTH); spread++) {
+        uint32_t written = 0;
         out->size = start;
         for (uint32_t i = 0; i < names.size; i++) {
-            ovid_buffer_puts(out, !i ? "" : spread ? "\n" OVID_HANGING : ", ");
+            if (spread && is_above(names, above, i))
+                continue;
+            ovid_buffer_puts(out, !written++ ? "" : spread ? "\n" OVID_HANGING : ", ");
             ovid_write(out, names.dict->keys[i], OVID_STR);
             ovid_buffer_puts(out, " = ");
-            size_t value = out->size;
             ovid_write_brief(out, names.dict->values[i], width);
-            if (out->size - value > LINE_WIDTH && i < above.size &&
-                ovid_alike(above.dict->values[i], names.dict->values[i], OVID_IDENTICAL)) {
-                out->size = value;
-                ovid_buffer_puts(out, "as in the source");
-            }
         }
+        if (written < names.size)
+            ovid_buffer_puts(out, written ? ", the rest as in the source" : "as in the source");
     }
 }
 
-static void write_names(struct ovid_buffer *out, const char *label, struct ovid_value names,
-                        struct ovid_value above, size_t width)
+static void write_names(struct ovid_buffer *out, const char *label, struct ovid_value names, struct ovid_value above, size_t width)
 {
     if (!names.size)
         return;
@@ -161,7 +162,13 @@ static void write_sides(struct ovid_buffer *out, const struct ovid_counterexampl
         ovid_buffer_printf(out, OVID_LABEL, "worst seen");
         write_gap(out, &example->worst->sides);
         ovid_buffer_puts(out, " before shrinking, from\n");
-        write_names(out, "", example->worst->runs[0].inputs, ovid_none(), LINE_WIDTH);
+        const struct ovid_run_shown *runs = example->worst->runs;
+        write_names(out, "", runs[0].inputs, example->runs[0].inputs, LINE_WIDTH);
+        if (example->worst->run_count == 2) {
+            ovid_buffer_puts(out, OVID_HANGING "then ");
+            ovid_write_changes(out, runs[0].inputs, runs[1].inputs);
+            ovid_buffer_putc(out, '\n');
+        }
         write_names(out, "", example->worst->locals, ovid_none(), LINE_WIDTH);
     }
 }
@@ -243,7 +250,8 @@ void ovid_write_summary(struct ovid_buffer *out, const struct ovid_result *resul
         ovid_buffer_puts(out, "Nothing was checked: the spec has no relation.\n");
         return;
     }
-    ovid_buffer_printf(out, "%u passed, %u failed", ovid_result_count(result, OVID_PASS),
+    ovid_write_assumption(out, result);
+ ovid_buffer_printf(out, "%u passed, %u failed", ovid_result_count(result, OVID_PASS),
                        ovid_result_count(result, OVID_FAIL));
     if (unsure)
         ovid_buffer_printf(out, ", %u inconclusive", unsure);

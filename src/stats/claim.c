@@ -288,8 +288,8 @@ struct ovid_interval ovid_doubt_interval(const struct ovid_claim *claim,
     if (claim->kind == OVID_OF_MOST_PAIRS) {
         double held = (double)view.above, count = (double)view.count;
         interval = (struct ovid_interval){.value = held / count,
-                                          .low = ovid_share_at_least(held, count, 0.025),
-                                          .high = ovid_share_at_most(held, count, 0.025)};
+                                          .low = ovid_share_at_least(held, count, 0.05),
+                                          .high = ovid_share_at_most(held, count, 0.05)};
     } else if (doubt->aspect == OVID_TOO_NARROW || doubt->aspect == OVID_TOO_WIDE) {
         interval = of_variances(&view);
     } else {

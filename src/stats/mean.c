@@ -1,12 +1,13 @@
 #include "stats/mean.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/memory.h"
 #include "stats/special.h"
 
 #define LARGEST_SQUARE 1e30 /* stands for an infinite t statistic */
-#define INTERVAL_ODDS 20
+#define INTERVAL_ODDS 10
 
 static double largest_size(const double *series, size_t count)
 {
@@ -33,6 +34,16 @@ struct ovid_moments ovid_moments_of(const double *series, size_t count)
         squares += away * away;
     }
     return (struct ovid_moments){n, (first + sum) / scale, sqrt(squares / fmax(n - 1, 1)) / scale};
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+void ovid_sort_numbers(double *series, size_t count)
+{
+    qsort(series, count, sizeof *series, ascending);
 }
 
 static double t_squared(struct ovid_moments moments)

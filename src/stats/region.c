@@ -5,9 +5,11 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "stats/mean.h"
 
-enum { FEWEST_FAILURES = 5, NEAREST = 11 };
+enum { FEWEST_FAILURES = 5, NEAREST = 11, GAP = 2 };
 #define GAPS_OF_ROOM 6 /* beyond the last failure, in mean gaps between those near it */
+#define LONELY_ROOM 0.05 /* beyond a single failure, as a share of its size */
 #define CHANCE 1e-3
 #define LEAST_SHARE 0.05
 #define DERIVED_HANDICAP 0.9
@@ -34,39 +36,64 @@ static double shortest_between(double low, double high)
     return high;
 }
 
-/* False if a failure has no value. */
-static bool fit(const struct samples *samples, const double *values, struct ovid_bound *bound)
+/* The limit before `nearest`, which are the failures beside it; `step` leads away from it. */
+static struct ovid_limit limit_before(const double *nearest, ptrdiff_t step, size_t count)
 {
-    double sign = bound->is_lower ? 1 : -1, least[NEAREST];
-    size_t known = 0;
+    size_t gaps = OVID_MIN(count, NEAREST) - 1;
+    double sign = (double)step, first = sign * nearest[0], span = sign * nearest[step * (ptrdiff_t)gaps] - first;
+    double room = gaps ? GAPS_OF_ROOM * span / (double)gaps : LONELY_ROOM * fabs(first);
+    double limit = shortest_between(first - fmax(room, 1e-9 * fabs(first)), first);
+
+    return (struct ovid_limit){isfinite(room) && isfinite(limit), limit < first, sign * limit + 0.0};
+}
+
+/* How many failures lie below the stretch between two of them that holds the most other samples. */
+static size_t widest_gap(const struct samples *samples, const double *values, const double *sorted)
+{
+    size_t *between = ovid_alloc((samples->failures + 1) * sizeof *between), widest = 1;
 
     for (size_t i = 0; i < samples->count; i++) {
-        if (!samples->failed[i])
-            continue;
-        if (isnan(values[i]))
-            return false;
-        double value = sign * values[i];
-        for (size_t j = 0; j < known; j++) {
-            double larger = fmax(value, least[j]);
-            least[j] = fmin(value, least[j]);
-            value = larger;
+        size_t low = 0, high = samples->failures;
+        while (low < high) {
+            size_t middle = (low + high) / 2;
+            low = sorted[middle] < values[i] ? middle + 1 : low;
+            high = sorted[middle] < values[i] ? high : middle;
         }
-        if (known < NEAREST)
-            least[known++] = value;
+        between[low] += !samples->outside[i] && low < samples->failures && values[i] < sorted[low];
     }
-    if (known < 2 || !isfinite(least[known - 1] - least[0]))
-        return false;
-    double room = GAPS_OF_ROOM * (least[known - 1] - least[0]) / (double)(known - 1);
-    double limit = shortest_between(least[0] - fmax(room, 1e-9 * fabs(least[0])), least[0]);
-    bound->limit = sign * limit + 0.0;
-    bound->is_strict = limit < least[0];
-    return isfinite(limit);
+    for (size_t i = 1; i < samples->failures; i++)
+        widest = between[i] > between[widest] ? i : widest;
+    free(between);
+    return widest;
+}
+
+/* A lower bound, an upper one and a gap. False if a failure has no value. */
+static bool fit(const struct samples *samples, const double *values, struct ovid_bound *bounds)
+{
+    double *sorted = ovid_alloc(samples->failures * sizeof *sorted);
+    size_t count = 0;
+
+    for (size_t i = 0; i < samples->count; i++)
+        if (samples->failed[i] && !isnan(values[i]))
+            sorted[count++] = values[i];
+    if (count == samples->failures) {
+        ovid_sort_numbers(sorted, count);
+        size_t below = widest_gap(samples, values, sorted);
+        bounds[0].lower = limit_before(sorted, 1, count);
+        bounds[1].upper = limit_before(sorted + count - 1, -1, count);
+        bounds[GAP].upper = limit_before(sorted + below - 1, -1, below);
+        bounds[GAP].lower = limit_before(sorted + below, 1, count - below);
+    }
+    free(sorted);
+    return count == samples->failures;
 }
 
 static bool is_outside(const struct ovid_bound *bound, double value)
 {
-    return (bound->is_lower ? value < bound->limit : value > bound->limit) ||
-           (bound->is_strict && value == bound->limit);
+    struct ovid_limit lower = bound->lower, upper = bound->upper;
+
+    return (!lower.is_set || value < lower.value || (lower.is_strict && value == lower.value)) &&
+           (!upper.is_set || value > upper.value || (upper.is_strict && value == upper.value));
 }
 
 static size_t count_excluded(const struct samples *samples, const double *values, const struct ovid_bound *bound)
@@ -85,19 +112,23 @@ static bool add_bound(struct samples *samples, const struct ovid_feature *featur
     size_t most = 0;
     double best_worth = 0;
 
-    for (size_t i = 0; i < 2 * feature_count; i++) {
-        const struct ovid_feature *feature = &features[i / 2];
-        struct ovid_bound bound = {.feature = i / 2, .is_lower = i % 2 == 0};
-        size_t excluded = fit(samples, feature->values, &bound) ? count_excluded(samples, feature->values, &bound) : 0;
-        double worth = (double)excluded * (feature->is_derived ? DERIVED_HANDICAP : 1);
-        if (worth > best_worth) {
-            best = bound;
-            best_worth = worth;
-            most = excluded;
+    for (size_t i = 0; i < feature_count; i++) {
+        struct ovid_bound bounds[] = {{.feature = i}, {.feature = i}, {.feature = i}};
+        bool fitted = fit(samples, features[i].values, bounds);
+        for (int kind = 0; fitted && kind <= GAP; kind++) {
+            size_t excluded = bounds[kind].lower.is_set + bounds[kind].upper.is_set == 1 + (kind == GAP)
+                                  ? count_excluded(samples, features[i].values, &bounds[kind]) : 0;
+            double worth = (double)excluded * (features[i].is_derived ? DERIVED_HANDICAP : 1);
+            if (worth > best_worth) {
+                best = bounds[kind];
+                best_worth = worth;
+                most = excluded;
+            }
         }
     }
-    /* The chance that so many failures all miss a part of that size, for some feature. */
-    double chance = 2 * (double)feature_count * pow(1 - (double)most / (double)box->inside, (double)samples->failures - 1);
+    /* The chance that so many failures all miss a part of that size, somewhere in some feature. */
+    double places = best.lower.is_set && best.upper.is_set ? (double)samples->failures : 2;
+    double chance = places * (double)feature_count * pow(1 - (double)most / (double)box->inside, (double)samples->failures - 1);
     if (chance > CHANCE || (double)most < LEAST_SHARE * (double)(samples->count - samples->failures) || !most)
         return false;
     for (size_t i = 0; i < samples->count; i++)

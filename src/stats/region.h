@@ -12,10 +12,15 @@ struct ovid_feature {
     bool is_derived;      /* so it must do clearly better to be chosen */
 };
 
+struct ovid_limit {
+    bool is_set, is_strict;
+    double value; /* as short a decimal as the samples allow */
+};
+
+/* Failures lie below `upper` or above `lower`. With both, that leaves a gap. */
 struct ovid_bound {
     size_t feature;
-    bool is_lower, is_strict;
-    double limit; /* as short a decimal as the samples allow */
+    struct ovid_limit upper, lower;
 };
 
 struct ovid_box {

@@ -37,11 +37,6 @@ static double weigh(const struct ovid_pair *pairs, size_t count, const struct ov
     return a * b <= 0 ? 0 : copysign(fmin(fabs(a), fabs(b)), a);
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Midway between two values, where a slight error in aligning the sides moves no atom across. */
 static double cut_at(const double *sorted, size_t count, double level, double deviation)
 {
@@ -68,7 +63,7 @@ struct ovid_doubt ovid_shape_doubt(const struct ovid_pair *pairs, size_t count)
 
     for (size_t i = 0; i < count; i++)
         sorted[i] = pairs[i].left;
-    qsort(sorted, count, sizeof *sorted, ascending);
+    ovid_sort_numbers(sorted, count);
     for (size_t i = 0; i < OVID_COUNT(levels); i++) {
         struct ovid_doubt doubt = {.aspect = OVID_OTHER_SHAPE,
                                    .from = cut_at(sorted, count, levels[i][0], sides.left.deviation),

@@ -25,8 +25,8 @@ struct ovid_value ovid_key_value(struct ovid_keys *keys, const struct ovid_defin
 bool ovid_key_mismatch(struct ovid_keys *keys, const struct ovid_definition *key,
                        const char *wanted, struct ovid_value found)
 {
-    if (ovid_is_set(found))
-        ovid_placed(keys->ev, key->node,
+    if (key && ovid_is_set(found))
+ ovid_placed(keys->ev, key->node,
                     ovid_error(keys->ev, "`%s` takes %s, not %s", key->name, wanted,
                                ovid_show(keys->ev, found)));
     return false;

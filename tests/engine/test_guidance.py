@@ -1,4 +1,4 @@
-"""Where failures lie, what tolerance is needed, how groups are chosen, and which runs are shared."""
+"""Failing regions, tightest tolerances, strategies, and shared source runs."""
 
 import json
 import shlex
@@ -22,13 +22,16 @@ def spec(ovid, code, body, inputs="input a = uniform(0, 1)\ninput b = uniform(1,
         ("a > 0.5 && b < 30", "", "b < 30 and a > 0.5"),
         ("b > 40 && b < 50", "", "b < 50 and b > 40"),
         ("b / a < 50", "", "b / a < 50"),
+        ("b < 10 || b > 70", "", "b < 10 or b > 70"),
     ],
 )
 def test_the_failing_region_is_named_and_can_be_assumed_away(ovid, code, sets, condition):
     side = "out'" if sets else "out"
     text = spec(ovid, code, f"{sets}\n#\nexpect {side} == 0")
     region = ovid.one(text, status=1)["region"]
-    assert sorted(region["condition"].replace("=", "").split(" and ")) == sorted(condition.split(" and "))
+    assert sorted(region["condition"].replace("=", "").split(" and ")) == sorted(
+        condition.split(" and ")
+    )
     assert f"assume {region['assume']}" in ovid("run", "spec.mr", "--seed", 1).stdout
     ovid.one(text.replace("#", f"assume {region['assume']}"), groups=5000, seed=2, status=0)
 
@@ -78,10 +81,18 @@ def test_guided_search_finds_a_violation_that_chance_misses(ovid):
 
 
 def test_guided_search_keeps_to_the_ranges_with_many_runs_in_flight(ovid):
-    ovid.write("m.py", "def f(xs):\n    assert len(xs) <= 12 and all(0 <= x <= 9 for x in xs)\n    return sum(xs)")
+    ovid.write(
+        "m.py",
+        "def f(xs):\n    assert len(xs) <= 12 and set(xs) <= set(range(10))\n    return sum(xs)",
+    )
     text = 'subject { python = "m:f" }\ninput xs = lists(int(uniform(0, 9.9)), 0, 12)\n'
     text += "relation r {\nxs' = shuffle(xs + [])\nexpect out' == out\nexpect out < LIMIT\n}"
-    assert ovid.one(text.replace("LIMIT", "109"), "--strategy", "guided", groups=3000, status=0)["groups"] == 3000
+    assert (
+        ovid.one(text.replace("LIMIT", "109"), "--strategy", "guided", groups=3000, status=0)[
+            "groups"
+        ]
+        == 3000
+    )
     text = text.replace("xs' = shuffle(xs + [])\nexpect out' == out\n", "")
     found = ovid.one(text.replace("LIMIT", "104"), "--strategy", "guided", groups=5000, status=1)
     assert found["counterexample"]["reason"] == "violation"
@@ -93,27 +104,45 @@ def test_guided_search_does_not_bias_a_rate(ovid):
 
 
 def test_a_latin_hypercube_puts_one_source_in_each_stratum_of_each_input(ovid):
-    ovid.write("spec.mr", """
+    ovid.write(
+        "spec.mr",
+        """
         input xs = lists(integers(0, 9), 0, 5)
         input a = floats(0, 50)
         input n = integers(0, 49)
         input c = log_uniform(1, 2**50)
         input p = {"x": uniform(0, 50), "z": normal(0, 1), "k": choice(range(50))}
-    """)
+    """,
+    )
     done = ovid("sample", "spec.mr", "--json", "--strategy", "latin", "--groups", 50)
-    rows = [group["runs"][0]["inputs"] for group in json.loads(done.stdout)["relations"][0]["groups"]]
-    columns = [[int(f(row)) for row in rows] for f in (
-        lambda r: r["a"], lambda r: r["n"], lambda r: log2(r["c"]), lambda r: r["p"]["x"],
-        lambda r: 50 * NormalDist().cdf(r["p"]["z"]), lambda r: r["p"]["k"])]  # fmt: skip
+    rows = [
+        group["runs"][0]["inputs"] for group in json.loads(done.stdout)["relations"][0]["groups"]
+    ]
+    columns = [
+        [int(f(row)) for row in rows]
+        for f in (
+            lambda r: r["a"],
+            lambda r: r["n"],
+            lambda r: log2(r["c"]),
+            lambda r: r["p"]["x"],
+            lambda r: 50 * NormalDist().cdf(r["p"]["z"]),
+            lambda r: r["p"]["k"],
+        )
+    ]
     assert all(sorted(column) == list(range(50)) for column in columns)
     assert all(abs(correlation(columns[0], other)) < 0.7 for other in columns[1:])
 
 
 def test_relations_share_the_source_runs_of_a_costly_subject(ovid):
-    ovid.write("m.py", "import time\ndef f(x):\n    open('log', 'a').write('.')\n    time.sleep(0.03)\n    return x")
+    ovid.write(
+        "m.py",
+        "import time\ndef f(x):\n open('log', 'a').write('.')\n time.sleep(0.03)\n return x",
+    )
     text = 'subject { python = "m:f" }\ninput x = uniform(0, 1)\n'
-    text += "relation a {\nx' = x + 1\nexpect out' > out\n}\nrelation b {\nx' = x - 1\nexpect out' < out\n}\n"
-    text += "relation c {\nx = x / 2\nexpect out == x\n}\nrelation d {\nexpect run().out == out == x\n}"
+    text += "relation a {\nx' = x + 1\nexpect out' > out\n}\n"
+    text += "relation b {\nx' = x - 1\nexpect out' < out\n}\n"
+    text += "relation c {\nx = x / 2\nexpect out == x\n}\n"
+    text += "relation d {\nexpect run().out == out == x\n}"
     runs = [each["runs"] for each in ovid.run(text, groups=6, status=0).values()]
     assert runs == [12, 6, 6, 6]
     assert len((ovid.folder / "log").read_text()) == sum(runs)

@@ -1,4 +1,4 @@
-"""Relations on time and memory. The subject's costs differ many times over, so load is no matter."""
+"""Relations on time and memory. Costs differ many times over, so load is no matter."""
 
 CODE = """
 #include <stdlib.h>

@@ -4,7 +4,6 @@ import json
 import math
 import shlex
 import statistics
-
 from pathlib import Path
 
 import pytest
@@ -62,7 +61,8 @@ def test_each_operator_passes_and_fails_as_it_should(ovid):
         "out' < out": "fail", "out' <= out": "fail", "out' <~ out": "fail", "out' == out": "fail",
         "out' ~= out": "fail", "out' ~= out + 1": "pass", "out' ~= out within 1.5": "pass",
         "out' ~= out within 0.5": "fail", "out' + 100 ~= out + 100 within 2%": "pass",
-        "-out' - 100 ~= -out - 100 within 2%": "pass", "out' + 100 ~= out + 100 within 0.5%": "fail",
+        "-out' - 100 ~= -out - 100 within 2%": "pass",
+        "out' + 100 ~= out + 100 within 0.5%": "fail",
         "out < out' < out + 2": "pass", "out < out' < out + 0.5": "fail",
         "out' > out and out' > out + 2": "fail", "(out' > out) > 0.5": "pass",
         "[out', 1] >= [out, 1]": "pass", '{"a": out\', "b": out} >= {"b": out\', "a": out}': "fail",
@@ -106,7 +106,7 @@ def test_a_failure_is_shrunk_and_stays_significant(ovid):
     )
     again = ovid(*shlex.split(found["reproduce"])[1:])
     assert again.returncode == 1
-    for words in "mean of out'", "left less right is -", "95%", "1 in 20":
+    for words in "mean of out'", "left minus right is -", "90%", "1 in 20":
         assert words in again.stdout
 
 
@@ -128,7 +128,7 @@ def test_the_interval_is_that_of_the_mixture_t_test(ovid):
 
     sizes = [i / 25 for i in range(-50, 51)]
     mixed = sum(likelihood(d) * statistics.NormalDist().pdf(d) / 25 for d in sizes)
-    assert mixed / likelihood(0) == pytest.approx(20, rel=1e-3)
+    assert mixed / likelihood(0) == pytest.approx(10, rel=1e-3)
 
 
 def test_any_number_of_jobs_gives_the_same_verdict_and_counterexample(ovid):

@@ -16,7 +16,7 @@ def run(ovid, code, *args, status=None, groups=200, **parts):
 
 
 def failed_input(relation):
-    (failed,) = [r for r in relation["counterexample"]["runs"] if r["state"] == "failed"]
+    (failed,) = (r for r in relation["counterexample"]["runs"] if r["state"] == "failed")
     return failed["inputs"]["n"]
 
 
@@ -27,7 +27,8 @@ def test_a_fault_is_found_and_shrunk(ovid):
 
 
 def test_values_survive_the_trip(ovid):
-    values = """[2**63 - 1, -2**63, 18446744073709551615, 2**31, -2**31, inf, -inf, -0.0, 5e-324, None, True,
+    values = """[2**63 - 1, -2**63, 0xFFFFFFFFFFFFFFFF, 2**31, -2**31,
+                 inf, -inf, -0.0, 5e-324, None, True,
                  "é\\n\\x00😀", {1: [], "a": {}}, [[1.5], "x"]]"""
     body = "expect out[0] == v and str(out[0]) == str(v) and isnan(out[1])"
     inputs = f"input v = choice({values})\ninput w = nan"

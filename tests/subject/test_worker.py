@@ -36,7 +36,8 @@ def test_answers_meet_their_questions_with_many_in_flight(ovid):
 
 
 def test_values_and_the_seed_survive_the_trip(ovid):
-    draw = """choice([2**63 - 1, -2**63, 18446744073709551615, 2**53 + 1, inf, -inf, nan, -0.0, 1.0, 5e-324,
+    draw = """choice([2**63 - 1, -2**63, 0xFFFFFFFFFFFFFFFF, 2**53 + 1,
+                 inf, -inf, nan, -0.0, 1.0, 5e-324,
                       None, "é\\n\\x00\\"😀", {"a": [[], {}]}])"""
     body = "expect str(out) == str([n, seed])"
     ovid.one(prepare(ovid, 'out = [n, question["seed"]]', draw=draw, body=body), status=0)
@@ -61,7 +62,7 @@ def test_large_questions_and_answers_do_not_deadlock(ovid):
 def test_trouble_is_blamed_on_its_run(ovid, action, reason, words):
     spec = prepare(ovid, f"if n == 777:\n    {action}", keys="timeout = 1")
     example = ovid.one(spec, "--shrink-time", 0, groups=20000, status=1)["counterexample"]
-    (failed,) = [run["inputs"]["n"] for run in example["runs"] if run["state"] == "failed"]
+    (failed,) = (run["inputs"]["n"] for run in example["runs"] if run["state"] == "failed")
     assert (example["reason"], failed, example["stable"]) == (reason, 777, True)
     assert words in example["message"]
 
