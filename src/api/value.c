@@ -3,11 +3,12 @@
 #include <stdio.h>
 
 #include "api/host.h"
+#include "value/array.h"
 #include "value/write.h"
 
 struct ovid_value ovid_value_export(struct ovid_arena *arena, struct ovid_value value)
 {
-    return ovid_value_copy(arena, value);
+    return ovid_unpack(arena, value);
 }
 
 ovid_kind ovid_value_kind(const ovid_value *value)

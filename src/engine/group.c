@@ -5,6 +5,7 @@
 #include "lang/access.h"
 #include "lang/check/reach.h"
 #include "lang/nodes.h"
+#include "value/array.h"
 #include "value/compare.h"
 
 _Static_assert((int)OVID_UNITS == (int)OVID_GAUGES, "a tally must hold every unit");
@@ -100,17 +101,6 @@ static bool do_let(struct ovid_group *group, const struct ovid_statement *statem
     return ovid_is_set(value) && ovid_bind(&group->ev, target, value);
 }
 
-static struct ovid_value with_part(struct ovid_evaluator *ev, const struct ovid_node *target,
-                                   struct ovid_value whole, struct ovid_value part)
-{
-    struct ovid_value *keys = ovid_items(&ev->arena, target->count);
-
-    for (uint32_t i = 0; i < target->count; i++)
-        if (!ovid_is_set(keys[i] = ovid_evaluate(ev, target->kids[i])))
-            return keys[i];
-    return ovid_placed(ev, target, ovid_replace_part(ev, whole, keys, target->count, part));
-}
-
 static bool do_set(struct ovid_evaluator *ev, const struct ovid_statement *statement)
 {
     const struct ovid_node *target = statement->target;
@@ -118,7 +108,7 @@ static bool do_set(struct ovid_evaluator *ev, const struct ovid_statement *state
     struct ovid_value value = ovid_evaluate(ev, statement->node);
 
     if (target->count && ovid_is_set(value))
-        value = with_part(ev, target, run->values[target->slot], value);
+        value = ovid_set_part(ev, target, run->values[target->slot], value);
     if (!ovid_is_set(value))
         return false;
     ovid_run_set(ev->spec, run, target->slot, value);
@@ -131,8 +121,8 @@ static bool do_set(struct ovid_evaluator *ev, const struct ovid_statement *state
 static bool is_condition(struct ovid_evaluator *ev, const struct ovid_node *node,
                          struct ovid_value value)
 {
-    if (value.type != OVID_FUNCTION &&
-        !(value.type == OVID_LIST && value.size && value.items[0].type == OVID_BOOL))
+    if (value.type != OVID_FUNCTION && !ovid_is_array(value) &&
+        !(ovid_has_items(value) && ovid_flat_count(value) && ovid_flat(value, 0).type == OVID_BOOL))
         return true;
     ovid_placed(ev, node, ovid_error(ev, "this gives %s, not a condition", ovid_type_name(value)));
     ovid_advise(ev, "for a list of conditions, write all(...) or any(...)");

@@ -1,5 +1,7 @@
 #include "engine/readings.h"
 
+#include "value/array.h"
+
 #include <math.h>
 
 struct reader {
@@ -38,6 +40,8 @@ static bool add_parts(struct reader *reader, struct ovid_value left, struct ovid
                       struct ovid_value path)
 {
     struct ovid_evaluator *ev = reader->ev;
+    left = left.type == OVID_ARRAY ? ovid_unpack(&ev->arena, left) : left;
+    right = right.type == OVID_ARRAY ? ovid_unpack(&ev->arena, right) : right;
     bool is_list = left.type == OVID_LIST;
 
     if (is_finite(left) && is_finite(right))
@@ -74,7 +78,8 @@ static bool add_comparisons(struct reader *reader, const struct ovid_node *node)
     for (uint32_t i = 1; i < node->count; i++) {
         struct ovid_value right = ovid_is_set(left) ? ovid_evaluate(ev, node->kids[i]) : left;
         reader->model.comparison = node->kids[i]->comparison;
-        reader->source = (struct ovid_reading_source){.left = node->kids[i - 1], .right = node->kids[i]};
+        reader->source =
+            (struct ovid_reading_source){.left = node->kids[i - 1], .right = node->kids[i]};
         if (!ovid_is_set(right) || !add_parts(reader, left, right, ovid_list(NULL, 0)))
             return ovid_is_set(ovid_placed(ev, node, ovid_unset()));
         left = right;

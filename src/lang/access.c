@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "base/utf8.h"
+#include "lang/arrays.h"
 #include "lang/bulk.h"
 #include "value/compare.h"
 
@@ -64,7 +65,7 @@ OVID_COLD static struct ovid_value missing_key(struct ovid_evaluator *ev, struct
 static int64_t position(struct ovid_evaluator *ev, struct ovid_value sequence,
                         struct ovid_value key)
 {
-    if (sequence.type != OVID_LIST && !ovid_is_string(sequence)) {
+    if (!ovid_has_items(sequence) && !ovid_is_string(sequence)) {
         ovid_error(ev, "%s has no part %s: it is %s", ovid_type_name(sequence), ovid_show(ev, key),
                    ovid_show(ev, sequence));
         return -1;
@@ -74,6 +75,8 @@ static int64_t position(struct ovid_evaluator *ev, struct ovid_value sequence,
                    ovid_show(ev, key));
         if (sequence.type == OVID_TEXT && key.type == OVID_TEXT)
             ovid_advise(ev, "read fields from text with `parse_json` or `parse_csv` first");
+        if (ovid_is_array(sequence) && key.type == OVID_TEXT)
+            ovid_advise(ev, "an array has the fields `shape` and `dtype`");
         return -1;
     }
     uint32_t length = ovid_length(ev, sequence);
@@ -96,18 +99,33 @@ static struct ovid_value text_range(struct ovid_evaluator *ev, struct ovid_value
     return text;
 }
 
+/* As in image[y, x]. */
+static bool is_path(struct ovid_value container, struct ovid_value key)
+{
+    return ovid_is_array(container) && key.type == OVID_LIST && key.size > 1;
+}
+
 struct ovid_value ovid_index(struct ovid_evaluator *ev, struct ovid_value container,
                              struct ovid_value key)
 {
+    if (is_path(container, key)) {
+        for (uint32_t i = 0; i < key.size && ovid_is_set(container); i++)
+            container = ovid_index(ev, container, key.items[i]);
+        return container;
+    }
     if (container.type == OVID_DICT) {
         const struct ovid_value *found = ovid_dict_find(container.dict, key);
         return found ? *found : missing_key(ev, container, key);
     }
+    if (ovid_is_array(container) && ovid_equal(key, ovid_string("shape")))
+        return ovid_shape_of(ev, container.array);
+    if (ovid_is_array(container) && ovid_equal(key, ovid_string("dtype")))
+        return ovid_element_name(container.array->element);
     int64_t at = position(ev, container, key);
     if (at < 0)
         return ovid_unset();
-    if (container.type == OVID_LIST)
-        return container.items[at];
+    if (ovid_has_items(container))
+        return ovid_item_in(&ev->arena, container, (uint32_t)at);
     if (container.type == OVID_BYTES)
         return ovid_int((unsigned char)container.text[at]);
     return text_range(ev, container, (uint32_t)at, (uint32_t)at + 1);
@@ -149,7 +167,7 @@ static struct ovid_value stride(struct ovid_evaluator *ev, struct ovid_value con
 struct ovid_value ovid_slice(struct ovid_evaluator *ev, struct ovid_value container,
                              const struct ovid_value *bounds)
 {
-    if (container.type != OVID_LIST && !ovid_is_string(container))
+    if (!ovid_has_items(container) && !ovid_is_string(container))
         return ovid_error(ev, "%s cannot be sliced: it is %s", ovid_type_name(container),
                           ovid_show(ev, container));
     for (int i = 0; i < 3; i++)
@@ -165,6 +183,8 @@ struct ovid_value ovid_slice(struct ovid_evaluator *ev, struct ovid_value contai
     int64_t start = slice_bound(bounds[0], length, step < 0, true),
             stop = slice_bound(bounds[1], length, step < 0, false);
     int64_t count = OVID_MAX((stop - start + step + (step < 0 ? 1 : -1)) / step, 0);
+    if (container.type == OVID_ARRAY)
+        return ovid_array_rows(ev, container.array, start, count, step);
     if (count == 0) {
         container.size = 0;
         return container;
@@ -175,16 +195,18 @@ struct ovid_value ovid_slice(struct ovid_evaluator *ev, struct ovid_value contai
                                        : text_range(ev, container, (uint32_t)start, (uint32_t)stop);
 }
 
-struct ovid_value ovid_replace_part(struct ovid_evaluator *ev, struct ovid_value container,
-                                    const struct ovid_value *keys, uint32_t count,
-                                    struct ovid_value part)
+static struct ovid_value replace_part(struct ovid_evaluator *ev, struct ovid_value container,
+                                      const struct ovid_value *keys, uint32_t count,
+                                      struct ovid_value part)
 {
     if (count > 1) {
         struct ovid_value inner = ovid_index(ev, container, keys[0]);
-        part = ovid_is_set(inner) ? ovid_replace_part(ev, inner, keys + 1, count - 1, part) : inner;
+        part = ovid_is_set(inner) ? replace_part(ev, inner, keys + 1, count - 1, part) : inner;
         if (!ovid_is_set(part))
             return part;
     }
+    if (is_path(container, keys[0]))
+        return replace_part(ev, container, keys[0].items, keys[0].size, part);
     if (container.type == OVID_DICT) {
         struct ovid_dict *dict = ovid_dict_clone(&ev->arena, container.dict);
         ovid_dict_put(&ev->arena, dict, keys[0], part);
@@ -194,7 +216,12 @@ struct ovid_value ovid_replace_part(struct ovid_evaluator *ev, struct ovid_value
         ovid_error(ev, "a part of text cannot be set");
         return ovid_advise(ev, "build it from slices: s[:i] + \"x\" + s[i + 1:]");
     }
+    if (container.type == OVID_ARRAY && container.array->is_list &&
+        !ovid_is_set(container = ovid_to_list(ev, container)))
+        return container;
     int64_t at = position(ev, container, keys[0]);
+    if (container.type == OVID_ARRAY && at >= 0)
+        return ovid_array_with_row(ev, container.array, (uint32_t)at, part);
     struct ovid_value *items = at < 0 ? NULL : ovid_new_items(ev, container.size);
     if (!items)
         return ovid_unset();
@@ -203,12 +230,40 @@ struct ovid_value ovid_replace_part(struct ovid_evaluator *ev, struct ovid_value
     return ovid_bounded(ev, ovid_list(items, container.size));
 }
 
+struct ovid_value ovid_set_part(struct ovid_evaluator *ev, const struct ovid_node *target,
+                                struct ovid_value whole, struct ovid_value part)
+{
+    struct ovid_value *keys = ovid_items(&ev->arena, target->count), old = whole;
+
+    for (uint32_t i = 0; i < target->count; i++)
+        if (!ovid_is_set(keys[i] = ovid_evaluate(ev, target->kids[i])))
+            return keys[i];
+    /* A misspelt field would add a key that the subject ignores, and the relation would pass. */
+    for (uint32_t i = 0; ovid_last_kid(target)->keyword && i < target->count; i++) {
+        bool could_add = i + 1 == target->count && old.type == OVID_DICT;
+        if (ovid_is_set(old = ovid_index(ev, old, keys[i])))
+            continue;
+        if (could_add)
+            ovid_advise(ev, "%s%s add a key, set [%s]", ev->fault.hint,
+                        strchr(ev->fault.hint, 0)[-1] == '?' ? " To" : "; to",
+                        ovid_show(ev, keys[i]));
+        return ovid_placed(ev, target->kids[i], old);
+    }
+    return ovid_placed(ev, target, replace_part(ev, whole, keys, target->count, part));
+}
+
 struct ovid_value ovid_to_list(struct ovid_evaluator *ev, struct ovid_value value)
 {
     if (value.type == OVID_LIST || !ovid_is_set(value))
         return value;
     if (value.type == OVID_DICT)
         return ovid_list(value.dict->keys, value.size);
+    if (value.type == OVID_ARRAY) {
+        struct ovid_value *rows = ovid_new_items(ev, value.size);
+        for (uint32_t i = 0; rows && i < value.size; i++)
+            rows[i] = ovid_item_in(&ev->arena, value, i);
+        return rows ? ovid_list(rows, value.size) : ovid_unset();
+    }
     if (!ovid_is_string(value)) {
         ovid_error(ev, "expected a list, text or dict, found %s: %s", ovid_type_name(value),
                    ovid_show(ev, value));
@@ -239,9 +294,10 @@ struct ovid_value ovid_contains(struct ovid_evaluator *ev, struct ovid_value con
     if (container.type == OVID_TEXT || (container.type == OVID_BYTES && !ovid_is_integer(part)))
         return ovid_error(ev, "cannot look for %s in %s: %s", ovid_type_name(part),
                           ovid_type_name(container), ovid_show(ev, part));
-    container = ovid_to_list(ev, container);
-    for (uint32_t i = 0; i < container.size; i++)
-        if (ovid_equal(container.items[i], part))
+    if (!ovid_is_array(container) || !ovid_is_number(part))
+        container = ovid_to_list(ev, container);
+    for (uint32_t i = 0; i < ovid_flat_count(container); i++)
+        if (ovid_equal(ovid_flat(container, i), part))
             return ovid_bool(true);
     return ovid_is_set(container) ? ovid_bool(false) : container;
 }

@@ -1,4 +1,4 @@
-/* access.h: the parts of text, lists and dicts. Text is counted in characters. */
+/* access.h: the parts of text, lists, arrays and dicts. Text is counted in characters. */
 #ifndef OVID_LANG_ACCESS_H
 #define OVID_LANG_ACCESS_H
 
@@ -11,12 +11,11 @@ struct ovid_value ovid_index(struct ovid_evaluator *ev, struct ovid_value contai
 struct ovid_value ovid_slice(struct ovid_evaluator *ev, struct ovid_value container,
                              const struct ovid_value *bounds);
 
-/* A copy of `container` with `part` at the end of the path of keys. */
-struct ovid_value ovid_replace_part(struct ovid_evaluator *ev, struct ovid_value container,
-                                    const struct ovid_value *keys, uint32_t count,
-                                    struct ovid_value part);
+/* A copy of `whole` with `part` at the end of the path of keys that are the kids of `target`. */
+struct ovid_value ovid_set_part(struct ovid_evaluator *ev, const struct ovid_node *target,
+                                struct ovid_value whole, struct ovid_value part);
 
-/* What a `for` goes through: items, characters, bytes or keys. */
+/* What a `for` goes through: items, rows, characters, bytes or keys. */
 struct ovid_value ovid_to_list(struct ovid_evaluator *ev, struct ovid_value value);
 
 /* `part in container`. */

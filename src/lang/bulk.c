@@ -1,6 +1,7 @@
 #include "lang/bulk.h"
 
 #include "base/random.h"
+#include "value/array.h"
 
 enum { REMEMBERED = 128, WORTH_REMEMBERING = 512 };
 
@@ -48,7 +49,8 @@ static void add_parts(struct ovid_evaluator *ev, struct ovid_bulk *whole,
             whole->walked += part.walked;
             whole->depth = OVID_MAX(whole->depth, part.depth + 1);
         } else {
-            whole->bytes += parts[i].size;
+            whole->bytes +=
+                parts[i].type == OVID_ARRAY ? ovid_array_bytes(parts[i].array) : parts[i].size;
         }
     }
 }

@@ -5,6 +5,7 @@
 #include "lang/access.h"
 #include "lang/builtins/builtin.h"
 #include "lang/nodes.h"
+#include "value/array.h"
 #include "value/compare.h"
 
 static struct ovid_closeness plain(bool holds)
@@ -60,7 +61,8 @@ static bool compare(struct ovid_evaluator *ev, enum ovid_comparison comparison, 
     }
     case OVID_NEAR_LE:
     case OVID_NEAR_GE:
-        if (a.type != b.type && !(ovid_is_number(a) && ovid_is_number(b)))
+        if (a.type != b.type && !(ovid_is_number(a) && ovid_is_number(b)) &&
+            !(ovid_has_items(a) && ovid_has_items(b)))
             return fail_to_compare(ev, comparison, a, b);
         /* fall through */
     case OVID_NEAR: *result = ovid_near(ev, comparison, a, b, &worst); return true;
@@ -68,8 +70,7 @@ static bool compare(struct ovid_evaluator *ev, enum ovid_comparison comparison, 
     case OVID_NOT_IN: {
         struct ovid_value found = ovid_contains(ev, b, a);
         *result = plain(found.i == (comparison == OVID_IN));
-        ev->saw_nan |=
-            !found.i && (ovid_holds_nan(a) || (b.type == OVID_LIST && ovid_holds_nan(b)));
+        ev->saw_nan |= !found.i && (ovid_holds_nan(a) || (ovid_has_items(b) && ovid_holds_nan(b)));
         return ovid_is_set(found);
     }
     case OVID_IS:

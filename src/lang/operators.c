@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "lang/arrays.h"
 #include "lang/bulk.h"
 #include "lang/format.h"
 
@@ -171,8 +172,10 @@ struct ovid_value ovid_binary(struct ovid_evaluator *ev, enum ovid_operator op, 
         return concatenate(ev, a, OVID_MAX(ovid_as_wide(b), 0), ovid_none());
     if (op == OVID_MULTIPLY && is_sequence(b) && ovid_is_integer(a))
         return ovid_binary(ev, op, b, a);
-    if (op == OVID_MODULO && a.type == OVID_TEXT)
+    if (op == OVID_MODULO && a.type == OVID_TEXT && (b.type != OVID_ARRAY || ovid_is_array(b)))
         return ovid_format_percent(ev, a, b);
+    if (a.type == OVID_ARRAY || b.type == OVID_ARRAY)
+        return ovid_array_operation(ev, op, a, b);
     if (op == OVID_BIT_OR && a.type == OVID_DICT && b.type == OVID_DICT) {
         struct ovid_dict *merged = ovid_dict_clone(&ev->arena, a.dict);
         for (uint32_t i = 0; i < b.size; i++)
@@ -186,6 +189,8 @@ struct ovid_value ovid_unary(struct ovid_evaluator *ev, enum ovid_operator op, s
 {
     if (a.type == OVID_FLOAT && op != OVID_INVERT)
         return op == OVID_ADD ? a : ovid_float(-a.f);
+    if (ovid_is_array(a) && op != OVID_INVERT)
+        return op == OVID_ADD ? a : ovid_array_operation(ev, OVID_MULTIPLY, a, ovid_int(-1));
     if (!ovid_is_integer(a)) {
         ovid_error(ev, "`%s` does not work on %s: %s", symbol_of(op), ovid_type_name(a),
                    ovid_show(ev, a));

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "lang/album.h"
 #include "lang/check/compile.h"
 #include "lang/check/flow.h"
 #include "lang/check/noise.h"
@@ -12,6 +13,7 @@ struct ovid_spec *ovid_spec_from_text(const char *path, const char *text, struct
 {
     struct ovid_spec *spec = ovid_alloc(sizeof *spec);
 
+    spec->album = ovid_album_new();
     if (ovid_parse_spec(spec, path, text, err) && ovid_resolve_spec(spec, err) &&
         ovid_check_flow(spec, err) && ovid_compile(spec, err)) {
         for (uint32_t i = 0; spec->measures && i < spec->relation_count; i++)
@@ -30,6 +32,7 @@ struct ovid_spec *ovid_spec_load(const char *path, struct ovid_error *err)
 void ovid_spec_free(struct ovid_spec *spec)
 {
     if (spec) {
+        ovid_album_free(spec->album);
         ovid_arena_free(&spec->constants);
         ovid_arena_free(&spec->arena);
     }

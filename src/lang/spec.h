@@ -92,6 +92,7 @@ struct ovid_relation {
 struct ovid_spec {
     struct ovid_arena arena, constants;
     const struct ovid_source *source;
+    struct ovid_album *album;
 
     /* By slot: the reserved names, inputs, `let`s and functions. */
     struct ovid_definition *names;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "lang/judge.h"
+#include "value/array.h"
 #include "value/compare.h"
 
 #define DEFAULT_RELATIVE 1e-9
@@ -118,6 +119,28 @@ static bool same_shape(struct ovid_value a, struct ovid_value b)
     return a.type == b.type && (a.type == OVID_LIST || a.type == OVID_DICT) && a.size == b.size;
 }
 
+static bool same_rows(struct ovid_value a, struct ovid_value b)
+{
+    return (a.type == OVID_ARRAY || b.type == OVID_ARRAY) && ovid_has_items(a) &&
+           ovid_has_items(b) && a.size == b.size;
+}
+
+__attribute__((noinline)) static struct ovid_closeness
+near_rows(struct ovid_evaluator *ev, enum ovid_comparison comparison, struct ovid_value a,
+          struct ovid_value b, uint32_t *worst)
+{
+    struct ovid_closeness least = {true, INFINITY};
+
+    for (uint32_t i = 0; i < a.size; i++) {
+        struct ovid_array rows[2];
+        struct ovid_closeness part = ovid_near(ev, comparison, ovid_item(a, i, &rows[0]),
+                                               ovid_item(b, i, &rows[1]), &(uint32_t){0});
+        *worst = part.margin < least.margin ? i : *worst;
+        least = part.margin < least.margin ? part : least;
+    }
+    return least;
+}
+
 __attribute__((noinline)) static struct ovid_closeness
 near_others(struct ovid_evaluator *ev, enum ovid_comparison comparison, struct ovid_value a,
             struct ovid_value b, uint32_t *worst)
@@ -126,6 +149,8 @@ near_others(struct ovid_evaluator *ev, enum ovid_comparison comparison, struct o
     uint32_t ignored;
 
     if (!same_shape(a, b)) {
+        if (same_rows(a, b))
+            return near_rows(ev, comparison, a, b, worst);
         enum ovid_order order = ovid_is_string(a) ? ovid_order(a, b) : OVID_INCOMPARABLE;
         bool holds =
             ovid_equal(a, b) || (comparison != OVID_NEAR &&
@@ -199,11 +224,17 @@ struct ovid_gap ovid_gap_of(struct ovid_evaluator *ev, const struct ovid_judgeme
     if (!judgement->right_node || judgement->comparison >= OVID_IN)
         return gap;
     while (!judgement->negated && (tolerant || judgement->comparison == OVID_EQ) &&
-           same_shape(gap.left, gap.right)) {
+           (same_shape(gap.left, gap.right) || same_rows(gap.left, gap.right))) {
         uint32_t worst = 0;
         struct ovid_closeness closeness =
             tolerant ? ovid_near(ev, judgement->comparison, gap.left, gap.right, &worst)
                      : ovid_near_exactly(ev, gap.left, gap.right, &worst);
+        if (!closeness.holds && same_rows(gap.left, gap.right)) {
+            ovid_push(ev, &gap.path, ovid_int(worst));
+            gap.left = ovid_item_in(&ev->arena, gap.left, worst);
+            gap.right = ovid_item_in(&ev->arena, gap.right, worst);
+            continue;
+        }
         const struct ovid_value *other =
             closeness.holds ? NULL : facing(gap.left, gap.right, worst);
         if (!other)

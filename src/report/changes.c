@@ -1,5 +1,9 @@
 #include "report/changes.h"
 
+#include <math.h>
+
+#include "report/text.h"
+#include "value/array.h"
 #include "value/compare.h"
 #include "value/write.h"
 
@@ -34,7 +38,6 @@ static void begin_change(struct walk *walk, uint32_t depth)
     ovid_buffer_puts(walk->out, walk->found > 1 ? ", " : "");
     ovid_write(walk->out, walk->path[0], OVID_STR);
     ovid_write_path(walk->out, ovid_list(walk->path + 1, depth - 1));
-    ovid_buffer_puts(walk->out, ": ");
 }
 
 static bool is_reversed(struct ovid_value before, struct ovid_value after)
@@ -67,6 +70,47 @@ static bool write_insertion(struct ovid_buffer *out, struct ovid_value before,
     return true;
 }
 
+static void write_change(struct ovid_buffer *out, struct ovid_value before, struct ovid_value after)
+{
+    ovid_write_brief(out, before, WIDTH);
+    ovid_buffer_puts(out, " -> ");
+    ovid_write_brief(out, after, WIDTH);
+}
+
+/* Two summaries would look alike, so say how the elements differ. False for other values. */
+static bool write_elements(struct ovid_buffer *out, struct ovid_value before,
+                           struct ovid_value after)
+{
+    if (before.type != OVID_ARRAY || after.type != OVID_ARRAY ||
+        before.array->element != after.array->element ||
+        !ovid_same_shape(before.array, after.array))
+        return false;
+    uint32_t count = 0, first = 0, stride = before.array->count;
+    long double widest = 0;
+    for (uint32_t i = 0; i < before.array->count; i++) {
+        struct ovid_value old = ovid_flat(before, i), new = ovid_flat(after, i);
+        if (!ovid_alike(old, new, OVID_IDENTICAL)) {
+            first = count++ ? first : i;
+            widest = fmaxl(widest, fabsl(ovid_as_long_double(new) - ovid_as_long_double(old)));
+        }
+    }
+    if (count != 1) {
+        ovid_buffer_puts(out, ": ");
+        ovid_write_number(out, count);
+        ovid_buffer_puts(out, " of ");
+        ovid_write_count(out, before.array->count, "element");
+        ovid_buffer_printf(out, ", by up to %Lg", widest);
+        return true;
+    }
+    for (unsigned i = 0; i < before.array->rank; i++) {
+        stride /= before.array->shape[i];
+        ovid_buffer_printf(out, "[%u]", first / stride % before.array->shape[i]);
+    }
+    ovid_buffer_puts(out, ": ");
+    write_change(out, ovid_flat(before, first), ovid_flat(after, first));
+    return true;
+}
+
 static void compare(struct walk *walk, uint32_t depth, struct ovid_value before,
                     struct ovid_value after)
 {
@@ -81,12 +125,13 @@ static void compare(struct walk *walk, uint32_t depth, struct ovid_value before,
         }
     } else if (depth && walk->found++ < MOST_SHOWN) {
         begin_change(walk, depth);
+        if (write_elements(walk->out, before, after))
+            return;
+        ovid_buffer_puts(walk->out, ": ");
         if (is_reversed(before, after)) {
             ovid_buffer_puts(walk->out, "reversed");
         } else if (!write_insertion(walk->out, before, after)) {
-            ovid_write_brief(walk->out, before, WIDTH);
-            ovid_buffer_puts(walk->out, " -> ");
-            ovid_write_brief(walk->out, after, WIDTH);
+            write_change(walk->out, before, after);
         }
     }
 }

@@ -26,6 +26,8 @@ SIZE = struct.Struct("=I")
 HEADER = struct.Struct("=Ic")
 # Quick calls share a write; a slow one is answered at once, as Ovid times the silence.
 FLUSH_SECONDS = 0.002
+# A NumPy result of this many elements travels as its bytes, within the limits of Ovid's arrays.
+PACKED_FROM, MOST_BYTES, MOST_DIMENSIONS = 1024, 1 << 28, 8
 
 
 class Refusal(Exception):
@@ -50,10 +52,23 @@ def plain_key(key: Any) -> Any:
     return plain(key)
 
 
+def is_worth_packing(value: Any) -> bool:
+    return (
+        type(value) is getattr(sys.modules.get("numpy"), "ndarray", None)
+        and value.size >= PACKED_FROM
+        and value.dtype.char in "?bBhHiIlLqQfd"
+        and value.dtype.isnative
+        and value.nbytes <= MOST_BYTES
+        and value.ndim <= MOST_DIMENSIONS
+    )
+
+
 def plain_other(value: Any) -> Any:
     import enum
     import numbers
 
+    if is_worth_packing(value):
+        return ..., value.dtype.name, value.shape, value.tobytes()
     if isinstance(value, enum.Enum):
         return plain(value.value)
     if hasattr(value, "_asdict"):
@@ -98,6 +113,10 @@ def plain_other(value: Any) -> Any:
     )
 
 
+def hollow(shape: tuple[int, ...]) -> list[Any]:
+    return [hollow(shape[1:]) for _ in range(shape[0])]
+
+
 def revive(value: Any) -> Any:
     """Turns the tuples that stand for arrays into NumPy's, or else into lists."""
     if type(value) is list:
@@ -110,8 +129,8 @@ def revive(value: Any) -> Any:
     try:
         numpy = import_module("numpy")
     except ImportError:
-        return memoryview(data).cast(code, shape).tolist()
-    return numpy.frombuffer(data, code).reshape(shape).copy()
+        return memoryview(data).cast(code, shape).tolist() if data else hollow(shape)
+    return numpy.frombuffer(bytearray(data), code).reshape(shape)
 
 
 def find(target: str) -> Any:

@@ -80,7 +80,9 @@ struct ovid_value ovid_key_content(struct ovid_keys *keys, const struct ovid_def
     ovid_key_mismatch(keys, key, "text or bytes", value);
     return ovid_is_set(value)
                ? ovid_advise(keys->ev,
-                             "write it out with `lines`, `to_json`, `to_csv` or an f-string")
+                             value.type == OVID_ARRAY
+                                 ? "write it out with `png`, `jpeg`, `to_json` or `to_csv`"
+                                 : "write it out with `lines`, `to_json`, `to_csv` or an f-string")
                : value;
 }
 

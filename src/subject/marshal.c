@@ -1,5 +1,8 @@
 #include "subject/marshal.h"
 
+#include "lang/access.h"
+#include "value/array.h"
+
 #include <errno.h>
 #include <float.h>
 #include <math.h>
@@ -154,6 +157,63 @@ static bool store_items(struct ovid_evaluator *ev, struct ovid_argument *argumen
     return true;
 }
 
+/* How C holds the array's elements, or OVID_ELEMENTS for `long double`. */
+static enum ovid_element element_of(const struct ovid_argument *argument)
+{
+    const struct ovid_c_type *type = &argument->type;
+    enum ovid_element given = argument->array->element;
+
+    if (type->base == OVID_C_VOID || (type->is_char && ovid_element_size(given) == 1))
+        return given;
+    if (type->base == OVID_C_REAL)
+        return type->size == sizeof(float)    ? OVID_FLOAT32
+               : type->size == sizeof(double) ? OVID_FLOAT64
+                                              : OVID_ELEMENTS;
+    if (type->base == OVID_C_BOOL)
+        return OVID_BOOL8;
+    return (type->base == OVID_C_SIGNED ? OVID_INT8 : OVID_UINT8) + __builtin_ctz(type->size);
+}
+
+static bool store_array(struct ovid_evaluator *ev, struct ovid_argument *argument,
+                        struct ovid_value value)
+{
+    const struct ovid_array *array = argument->array = value.array;
+    bool same = element_of(argument) == array->element;
+    size_t size = same ? ovid_element_size(array->element) : argument->type.size;
+
+    if (array->count < argument->type.length)
+        return refuse(ev, argument,
+                      ovid_arena_printf(&ev->arena, "at least %u items", argument->type.length),
+                      value);
+    char *memory = take(ev, argument, array->count * size);
+    argument->count = array->count;
+    if (memory && same)
+        memcpy(memory, array->data, array->count * size);
+    for (uint32_t i = 0; memory && !same && i < array->count; i++)
+        if (!store(ev, argument, ovid_array_get(array, i), memory + i * size))
+            return false;
+    return memory;
+}
+
+static struct ovid_value load_array(struct ovid_evaluator *ev, const struct ovid_argument *argument)
+{
+    enum ovid_element element = element_of(argument);
+    const char *memory = argument->passed->pointer;
+    struct ovid_array model = *argument->array;
+
+    model.element = (uint8_t)OVID_MIN(element, OVID_FLOAT64);
+    model.origin = ovid_unset();
+    struct ovid_array *array = ovid_array_new(&ev->arena, model);
+    if (!array)
+        return ovid_error(ev, "`%s` would take more than %d MiB", argument->name,
+                          OVID_MAX_ARRAY >> 20);
+    if (element != OVID_ELEMENTS)
+        memcpy(array->data, memory, ovid_array_bytes(array));
+    for (size_t i = 0; element == OVID_ELEMENTS && i < array->count; i++)
+        ovid_array_set(array, i, load(&argument->type, memory + i * argument->type.size));
+    return ovid_array_value(array);
+}
+
 /* Zeros after `content`, up to the declared length or one element. */
 static bool store_bytes(struct ovid_evaluator *ev, struct ovid_argument *argument,
                         struct ovid_value content)
@@ -194,6 +254,9 @@ bool ovid_marshal(struct ovid_evaluator *ev, struct ovid_argument *argument,
 
     if (!type->pointers)
         return store(ev, argument, value, argument->passed);
+    if (value.type == OVID_ARRAY && value.array->is_list &&
+        !ovid_is_set(value = ovid_to_list(ev, value)))
+        return false;
     argument->shape = value.type;
     if (value.type == OVID_NONE) {
         argument->passed->pointer = NULL;
@@ -207,6 +270,8 @@ bool ovid_marshal(struct ovid_evaluator *ev, struct ovid_argument *argument,
         argument->shape = type->is_char ? OVID_TEXT : type->length ? OVID_LIST : OVID_INT;
         return store_bytes(ev, argument, value);
     }
+    if (value.type == OVID_ARRAY)
+        return store_array(ev, argument, value);
     if (ovid_is_string(value) && type->size == 1)
         return store_bytes(ev, argument, value);
     if (type->base == OVID_C_VOID ||
@@ -265,6 +330,8 @@ struct ovid_value ovid_unmarshal_argument(struct ovid_evaluator *ev,
         text.type = argument->shape;
         return text;
     }
+    if (argument->shape == OVID_ARRAY)
+        return load_array(ev, argument);
     if (argument->shape != OVID_LIST)
         return load(&type, memory);
     struct ovid_value *items = ovid_items(&ev->arena, count);

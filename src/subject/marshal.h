@@ -26,6 +26,7 @@ struct ovid_argument {
     /* Of the call being made. */
     enum ovid_type shape; /* what it was given, and so comes back as */
     uint32_t count;
+    const struct ovid_array *array;
 };
 
 static inline bool ovid_is_writable(const struct ovid_c_type *type)

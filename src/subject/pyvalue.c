@@ -4,9 +4,14 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "value/array.h"
 #include "value/codec.h"
+#include "base/suggest.h"
 
 enum { DIGIT_BITS = 15, MOST_DIGITS = 5 };
+
+/* The letter of each element type, for Python's `struct` and for NumPy. */
+#define ELEMENT_CODES "?BHIQbhiqfd"
 
 static void put_header(struct ovid_buffer *out, char type, uint32_t word)
 {
@@ -46,6 +51,17 @@ static void write_text(struct ovid_buffer *out, struct ovid_value text)
     ovid_buffer_free(&spelt);
 }
 
+static void write_array(struct ovid_buffer *out, const struct ovid_array *array)
+{
+    put_header(out, '(', 3);
+    write_text(out, ovid_text(&ELEMENT_CODES[array->element], 1));
+    put_header(out, '(', array->rank);
+    for (unsigned i = 0; i < array->rank; i++)
+        put_header(out, 'i', array->shape[i]);
+    put_header(out, 's', (uint32_t)ovid_array_bytes(array));
+    ovid_buffer_add(out, array->data, ovid_array_bytes(array));
+}
+
 static void write_value(struct ovid_buffer *out, struct ovid_value value, bool is_key, bool *arrays)
 {
     switch (value.type) {
@@ -65,6 +81,16 @@ static void write_value(struct ovid_buffer *out, struct ovid_value value, bool i
     case OVID_BYTES:
         put_header(out, 's', value.size);
         ovid_buffer_add(out, value.text, value.size);
+        break;
+    case OVID_ARRAY:
+        if (!is_key) {
+            *arrays = true;
+            write_array(out, value.array);
+            break;
+        }
+        put_header(out, '(', value.size);
+        for (uint32_t i = 0; i < value.size; i++)
+            write_value(out, ovid_item(value, i, &(struct ovid_array){0}), is_key, arrays);
         break;
     case OVID_LIST:
         put_header(out, is_key ? '(' : '[', value.size);
@@ -145,6 +171,31 @@ static struct ovid_value read_string(struct parser *parser, enum ovid_type type)
     return (struct ovid_value){.type = type, .size = kept, .text = (char *)bytes};
 }
 
+static struct ovid_value read_value(struct parser *parser, unsigned depth);
+
+/* The rest of (..., type, shape, bytes). The ellipsis is no value that a function can return. */
+static struct ovid_value read_array(struct parser *parser, unsigned depth)
+{
+    struct ovid_value name = read_value(parser, depth), shape = read_value(parser, depth),
+                      bytes = read_value(parser, depth);
+    struct ovid_array *array = OVID_NEW(&parser->ev->arena, struct ovid_array, 1);
+    bool sound = name.type == OVID_TEXT && shape.type == OVID_LIST && shape.size <= OVID_MAX_RANK &&
+                 bytes.type == OVID_BYTES;
+
+    if (sound) {
+        *array = (struct ovid_array){
+            .data = (char *)bytes.text,
+            .element = (uint8_t)ovid_word_index(OVID_ELEMENT_NAMES, name.text, name.size),
+            .rank = (uint8_t)shape.size,
+            .is_list = true};
+        for (uint32_t i = 0; i < shape.size; i++)
+            array->shape[i] = (uint32_t)shape.items[i].u;
+    }
+    parser->reader.damaged |=
+        !sound || !ovid_array_measure(array) || ovid_array_bytes(array) != bytes.size;
+    return parser->reader.damaged ? ovid_none() : ovid_array_value(array);
+}
+
 static struct ovid_value read_value(struct parser *parser, unsigned depth)
 {
     struct ovid_reader *reader = &parser->reader;
@@ -169,6 +220,10 @@ static struct ovid_value read_value(struct parser *parser, unsigned depth)
     case '(':
     case '[': {
         uint32_t count = read_count(parser);
+        if (count && *reader->at == '.') {
+            reader->at++;
+            return read_array(parser, depth + 1);
+        }
         struct ovid_value *items = ovid_items(arena, count);
         for (uint32_t i = 0; i < count; i++)
             items[i] = read_value(parser, depth + 1);

@@ -1,7 +1,22 @@
 #include "value/codec.h"
 
+#include "value/array.h"
+
+static void encode_array(struct ovid_buffer *out, const struct ovid_array *array)
+{
+    ovid_buffer_add(out, (uint8_t[]){array->element, array->rank, array->is_list}, 3);
+    ovid_buffer_add(out, array->shape, array->rank * sizeof *array->shape);
+    ovid_buffer_add(out, array->data, ovid_array_bytes(array));
+    ovid_encode(out, array->origin);
+}
+
 void ovid_encode(struct ovid_buffer *out, struct ovid_value value)
 {
+    if (value.type == OVID_ARRAY) {
+        ovid_buffer_add(out, &(struct ovid_value){.type = OVID_ARRAY}, sizeof value);
+        encode_array(out, value.array);
+        return;
+    }
     if (value.type == OVID_FUNCTION)
         value = ovid_none();
     ovid_buffer_add(out, &value, sizeof value);
@@ -25,6 +40,22 @@ void ovid_read_raw(struct ovid_reader *reader, void *into, size_t size)
     }
     memcpy(into, reader->at, size);
     reader->at += size;
+}
+
+static struct ovid_value decode_array(struct ovid_reader *reader, struct ovid_arena *arena)
+{
+    uint8_t head[3];
+
+    ovid_read_raw(reader, head, sizeof head);
+    struct ovid_array model = {.element = head[0], .rank = head[1], .is_list = head[2]};
+    ovid_read_raw(reader, model.shape, OVID_MIN(model.rank, OVID_MAX_RANK) * sizeof *model.shape);
+    struct ovid_array *array = reader->damaged ? NULL : ovid_array_new(arena, model);
+    if (array) {
+        ovid_read_raw(reader, array->data, ovid_array_bytes(array));
+        array->origin = ovid_decode(reader, arena);
+    }
+    reader->damaged |= !array;
+    return reader->damaged ? ovid_none() : ovid_array_value(array);
 }
 
 struct ovid_value ovid_decode(struct ovid_reader *reader, struct ovid_arena *arena)
@@ -53,6 +84,8 @@ struct ovid_value ovid_decode(struct ovid_reader *reader, struct ovid_arena *are
             ovid_dict_put(arena, dict, key, ovid_decode(reader, arena));
         }
         value = ovid_dict_value(dict);
+    } else if (value.type == OVID_ARRAY) {
+        value = decode_array(reader, arena);
     }
     return value;
 }

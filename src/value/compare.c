@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "base/utf8.h"
+#include "value/array.h"
 
 #define ORDER_OF(a, b) ((enum ovid_order)(((a) > (b)) - ((a) < (b))))
 
@@ -65,12 +66,33 @@ static bool dicts_alike(const struct ovid_dict *a, const struct ovid_dict *b,
     return true;
 }
 
+/* At least one of the two is an array. */
+static bool arrays_alike(struct ovid_value a, struct ovid_value b, enum ovid_likeness likeness)
+{
+    if (!ovid_has_items(a) || !ovid_has_items(b) || a.size != b.size)
+        return false;
+    bool twins = a.type == b.type && a.array->element == b.array->element &&
+                 ovid_same_shape(a.array, b.array);
+    if (twins && (likeness == OVID_IDENTICAL || !ovid_is_real(a.array->element)))
+        return memcmp(a.array->data, b.array->data, ovid_array_bytes(a.array)) == 0;
+    /* A subject can see the type. */
+    if (!twins && (likeness == OVID_IDENTICAL ||
+                   (likeness == OVID_AS_INPUTS && (ovid_is_array(a) || ovid_is_array(b)))))
+        return false;
+    for (uint32_t i = 0; i < a.size; i++) {
+        struct ovid_array rows[2];
+        if (!ovid_alike(ovid_item(a, i, &rows[0]), ovid_item(b, i, &rows[1]), likeness))
+            return false;
+    }
+    return true;
+}
+
 bool ovid_alike(struct ovid_value a, struct ovid_value b, enum ovid_likeness likeness)
 {
     if (ovid_is_number(a) && ovid_is_number(b))
         return numbers_alike(a, b, likeness);
     if (a.type != b.type || a.size != b.size)
-        return false;
+        return (a.type == OVID_ARRAY || b.type == OVID_ARRAY) && arrays_alike(a, b, likeness);
     if (likeness != OVID_EQUAL && a.u == b.u)
         return true;
     switch (a.type) {
@@ -78,6 +100,7 @@ bool ovid_alike(struct ovid_value a, struct ovid_value b, enum ovid_likeness lik
     case OVID_BYTES: return a.size == 0 || memcmp(a.text, b.text, a.size) == 0;
     case OVID_LIST: return items_alike(a.items, b.items, a.size, likeness);
     case OVID_DICT: return dicts_alike(a.dict, b.dict, likeness);
+    case OVID_ARRAY: return arrays_alike(a, b, likeness);
     default: return a.u == b.u;
     }
 }
@@ -86,7 +109,10 @@ enum ovid_order ovid_order(struct ovid_value a, struct ovid_value b)
 {
     if (ovid_is_number(a) && ovid_is_number(b))
         return order_numbers(a, b);
-    if (a.type != b.type || !(ovid_is_string(a) || a.type == OVID_LIST))
+    /* Arrays have no order: that of lists would be mistaken for one element by element. */
+    if (ovid_is_string(a)
+            ? a.type != b.type
+            : !ovid_has_items(a) || !ovid_has_items(b) || ovid_is_array(a) || ovid_is_array(b))
         return OVID_INCOMPARABLE;
 
     uint32_t shared = OVID_MIN(a.size, b.size);
@@ -96,9 +122,10 @@ enum ovid_order ovid_order(struct ovid_value a, struct ovid_value b)
         return order ? ORDER_OF(order, 0) : ORDER_OF(a.size, b.size);
     }
     for (uint32_t i = 0; i < shared; i++) {
-        enum ovid_order order = ovid_order(a.items[i], b.items[i]);
-        if (order != OVID_LEVEL &&
-            !(order == OVID_INCOMPARABLE && ovid_equal(a.items[i], b.items[i])))
+        struct ovid_array rows[2];
+        struct ovid_value x = ovid_item(a, i, &rows[0]), y = ovid_item(b, i, &rows[1]);
+        enum ovid_order order = ovid_order(x, y);
+        if (order != OVID_LEVEL && !(order == OVID_INCOMPARABLE && ovid_equal(x, y)))
             return order;
     }
     return ORDER_OF(a.size, b.size);
@@ -117,8 +144,9 @@ uint64_t ovid_value_hash(struct ovid_value value)
     if (ovid_is_string(value))
         return ovid_hash_bytes(hash, value.text, value.size);
     for (uint32_t i = 0; i < value.size; i++) {
-        if (value.type == OVID_LIST)
-            hash = ovid_hash_word(hash, ovid_value_hash(value.items[i]));
+        struct ovid_array row;
+        if (ovid_has_items(value))
+            hash = ovid_hash_word(hash, ovid_value_hash(ovid_item(value, i, &row)));
         else
             hash += ovid_hash_word(ovid_value_hash(value.dict->keys[i]),
                                    ovid_value_hash(value.dict->values[i]));

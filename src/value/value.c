@@ -1,5 +1,6 @@
 #include "value/value.h"
 
+#include "value/array.h"
 #include "value/compare.h"
 
 /* Below this a scan beats hashing. */
@@ -7,10 +8,10 @@ enum { SMALL_DICT = 8 };
 
 const char *ovid_type_name(struct ovid_value value)
 {
-    static const char names[][12] = {"nothing", "None",    "a bool",     "an int",
-                                     "an int",  "a float", "text",       "bytes",
-                                     "a list",  "a dict",  "a function", "a run"};
-    return names[value.type];
+    static const char names[][12] = {"nothing",  "None",       "a bool", "an int", "an int",
+                                     "a float",  "text",       "bytes",  "a list", "a dict",
+                                     "an array", "a function", "a run"};
+    return names[value.type == OVID_ARRAY && value.array->is_list ? OVID_LIST : value.type];
 }
 
 struct ovid_value ovid_value_copy(struct ovid_arena *arena, struct ovid_value value)
@@ -28,6 +29,8 @@ struct ovid_value ovid_value_copy(struct ovid_arena *arena, struct ovid_value va
             ovid_dict_put(arena, dict, ovid_value_copy(arena, value.dict->keys[i]),
                           ovid_value_copy(arena, value.dict->values[i]));
         value.dict = dict;
+    } else if (value.type == OVID_ARRAY) {
+        value.array = ovid_array_copy(arena, value.array);
     } else if (value.type == OVID_FUNCTION) {
         return ovid_none();
     }

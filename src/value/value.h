@@ -20,13 +20,14 @@ enum ovid_type {
     OVID_BYTES,
     OVID_LIST,
     OVID_DICT,
+    OVID_ARRAY,
     OVID_FUNCTION,
     OVID_HANDLE, /* the evaluator's own; no expression ever gives one to the user */
 };
 
 struct ovid_value {
     uint32_t type;
-    uint32_t size; /* bytes of text, items of a list, entries of a dict */
+    uint32_t size; /* bytes of text, items of a list, entries of a dict, rows of an array */
     union {
         int64_t i; /* bools too */
         uint64_t u;
@@ -34,6 +35,7 @@ struct ovid_value {
         const char *text; /* no NUL after it */
         const struct ovid_value *items;
         const struct ovid_dict *dict;
+        const struct ovid_array *array;
         const struct ovid_closure *closure;
         void *handle;
     };

@@ -4,7 +4,10 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "value/array.h"
 #include "value/number.h"
+
+enum { SMALL_ARRAY = 36, NARROWEST_FIELD = 24 };
 
 static bool is_json(enum ovid_style style)
 {
@@ -73,7 +76,7 @@ static void write_float(struct ovid_buffer *out, double number, enum ovid_style 
 static void write_key(struct ovid_buffer *out, struct ovid_value key, enum ovid_style style)
 {
     if (!is_json(style) || ovid_is_string(key)) {
-        ovid_write(out, key, style);
+        ovid_write(out, key, OVID_MIN(style, OVID_JSON));
         return;
     }
     struct ovid_buffer text = {0};
@@ -84,7 +87,8 @@ static void write_key(struct ovid_buffer *out, struct ovid_value key, enum ovid_
 
 static void write_container(struct ovid_buffer *out, struct ovid_value value, enum ovid_style style)
 {
-    bool list = value.type == OVID_LIST;
+    bool list = ovid_has_items(value);
+    struct ovid_array row;
 
     style = style == OVID_STR ? OVID_REPR : style;
     ovid_buffer_putc(out, list ? '[' : '{');
@@ -95,9 +99,82 @@ static void write_container(struct ovid_buffer *out, struct ovid_value value, en
             write_key(out, value.dict->keys[i], style);
             ovid_buffer_puts(out, ": ");
         }
-        ovid_write(out, list ? value.items[i] : value.dict->values[i], style);
+        ovid_write(out, list ? ovid_item(value, i, &row) : value.dict->values[i], style);
     }
     ovid_buffer_putc(out, list ? ']' : '}');
+}
+
+void ovid_write_base64(struct ovid_buffer *out, const void *data, size_t size)
+{
+    static const char digits[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
+    char *room = ovid_buffer_room(out, (size + 2) / 3 * 4);
+
+    for (size_t at = 0; at < size; at += 3, out->size += 4) {
+        size_t count = OVID_MIN(size - at, 3);
+        uint32_t bits = 0;
+        for (size_t i = 0; i < count; i++)
+            bits |= (uint32_t)((const uint8_t *)data)[at + i] << (16 - 8 * i);
+        for (size_t i = 0; i < 4; i++)
+            *room++ = digits[i <= count ? bits >> (18 - 6 * i) & 63 : 64];
+    }
+}
+
+static void write_base64_field(struct ovid_buffer *out, const void *data, size_t size)
+{
+    ovid_buffer_puts(out, "\"base64\": \"");
+    ovid_write_base64(out, data, size);
+    ovid_buffer_puts(out, "\"}");
+}
+
+/* JSON has no text for bytes that are not UTF-8. */
+static void write_bytes_field(struct ovid_buffer *out, struct ovid_value bytes)
+{
+    ovid_buffer_putc(out, '{');
+    write_base64_field(out, bytes.text, bytes.size);
+}
+
+static void write_shape(struct ovid_buffer *out, const struct ovid_array *array,
+                        const char *between)
+{
+    for (unsigned i = 0; i < array->rank; i++)
+        ovid_buffer_printf(out, "%s%u", i ? between : "", array->shape[i]);
+}
+
+static void write_packed(struct ovid_buffer *out, const struct ovid_array *array)
+{
+    ovid_buffer_puts(out, "{\"dtype\": ");
+    ovid_write(out, ovid_element_name(array->element), OVID_JSON);
+    ovid_buffer_puts(out, ", \"shape\": [");
+    write_shape(out, array, ", ");
+    ovid_buffer_puts(out, "], ");
+    if (ovid_is_set(array->origin)) {
+        ovid_buffer_puts(out, "\"from\": ");
+        ovid_write(out, array->origin, OVID_JSON);
+        ovid_buffer_puts(out, ", ");
+    }
+    write_base64_field(out, array->data, ovid_array_bytes(array));
+}
+
+static void write_summary(struct ovid_buffer *out, const struct ovid_array *array)
+{
+    struct ovid_value name = ovid_element_name(array->element);
+
+    if (array->count <= SMALL_ARRAY && array->shape[0] <= SMALL_ARRAY) {
+        ovid_buffer_puts(out, array->is_list ? "" : "array(");
+        write_container(out, ovid_array_value(array), OVID_REPR);
+        if (!array->is_list)
+            ovid_buffer_printf(out, ", \"%.*s\")", (int)name.size, name.text);
+    } else {
+        ovid_buffer_puts(out, ovid_is_image(array) ? "image " : "array ");
+        write_shape(out, array, "x");
+        if (!ovid_is_image(array) || array->element != OVID_UINT8)
+            ovid_buffer_printf(out, " of %.*s", (int)name.size, name.text);
+    }
+    if (ovid_is_set(array->origin)) {
+        ovid_buffer_puts(out, " from ");
+        ovid_write(out, array->origin, OVID_SPEC);
+    }
 }
 
 void ovid_write(struct ovid_buffer *out, struct ovid_value value, enum ovid_style style)
@@ -115,8 +192,18 @@ void ovid_write(struct ovid_buffer *out, struct ovid_value value, enum ovid_styl
     case OVID_BYTES:
         if (style == OVID_STR && value.type == OVID_TEXT)
             ovid_buffer_add(out, value.text, value.size);
+        else if (style == OVID_STRICT_JSON && value.type == OVID_BYTES)
+            write_bytes_field(out, value);
         else
             write_quoted(out, value, style);
+        break;
+    case OVID_ARRAY:
+        if (style == OVID_SPEC)
+            write_summary(out, value.array);
+        else if (style == OVID_STRICT_JSON && ovid_is_array(value))
+            write_packed(out, value.array);
+        else
+            write_container(out, value, style);
         break;
     case OVID_LIST:
     case OVID_DICT: write_container(out, value, style); break;
@@ -125,19 +212,77 @@ void ovid_write(struct ovid_buffer *out, struct ovid_value value, enum ovid_styl
     }
 }
 
+/* Just after a comma a little before `at`, if there is one: part of a number reads as another. */
+static size_t item_boundary(const char *text, size_t start, size_t at)
+{
+    size_t reach = OVID_MIN(at - start, NARROWEST_FIELD);
+    const char *comma = memrchr(text + at - reach, ',', reach);
+
+    return comma ? (size_t)(comma + 1 - text) : at;
+}
+
+/* Cuts only the long fields, each with its own count. False if the rest leaves them no room. */
+static bool write_brief_fields(struct ovid_buffer *out, const struct ovid_dict *dict, size_t width)
+{
+    size_t start = out->size, used = 0, long_fields = 0,
+           fair = OVID_MAX(width / dict->size, NARROWEST_FIELD);
+
+    for (uint32_t i = 0; i < dict->size && used < width; i++, out->size = start) {
+        ovid_write(out, dict->keys[i], OVID_SPEC);
+        size_t key = out->size - start;
+        ovid_write(out, dict->values[i], OVID_SPEC);
+        bool is_long = out->size - start - key > fair;
+        long_fields += is_long;
+        used += strlen(": , ") + (is_long ? key : out->size - start);
+    }
+    /* A count is worth going a little past the width for. */
+    if (!long_fields || used >= width || used + long_fields * NARROWEST_FIELD > width * 3 / 2)
+        return false;
+    for (uint32_t i = 0; i < dict->size; i++) {
+        ovid_buffer_puts(out, i ? ", " : "{");
+        ovid_write(out, dict->keys[i], OVID_SPEC);
+        ovid_buffer_puts(out, ": ");
+        ovid_write_brief(out, dict->values[i],
+                         OVID_MAX((width - used) / long_fields, NARROWEST_FIELD));
+    }
+    ovid_buffer_putc(out, '}');
+    return true;
+}
+
 void ovid_write_brief(struct ovid_buffer *out, struct ovid_value value, size_t width)
 {
     size_t start = out->size;
 
     ovid_write(out, value, OVID_SPEC);
-    if (out->size - start <= width)
+    if (out->size - start <= width ||
+        (value.type == OVID_ARRAY && value.array->count > SMALL_ARRAY))
         return;
+    if (value.type == OVID_DICT && width > NARROWEST_FIELD) {
+        struct ovid_buffer fields = {0};
+        bool fits = write_brief_fields(&fields, value.dict, width);
+        if (fits) {
+            out->size = start;
+            ovid_buffer_add(out, fields.data, fields.size);
+        }
+        ovid_buffer_free(&fields);
+        if (fits)
+            return;
+    }
     char *text = ovid_buffer_text(out);
     size_t head = ovid_utf8_boundary(text, start + width * 2 / 3);
     size_t tail = ovid_utf8_boundary(text, out->size - width / 4);
+    if (!ovid_is_string(value)) {
+        head = item_boundary(text, start, head);
+        tail = item_boundary(text, head, tail);
+        tail += text[tail] == ' ';
+    }
+    if (tail < head + strlen(" ...  (9 items)"))
+        return;
     char *ending = strdup(text + tail);
     out->size = head;
     ovid_buffer_printf(out, " ... %s (%u %s)", ending, value.size,
-                       ovid_is_string(value) ? "bytes" : "items");
+                       ovid_is_string(value)     ? "bytes"
+                       : value.type == OVID_DICT ? "fields"
+                                                 : "items");
     free(ending);
 }

@@ -3,13 +3,14 @@
 #include <math.h>
 
 #include "lang/access.h"
+#include "value/array.h"
 
 #define CONSTANT_NAMES "pi e tau inf nan"
 
 static const struct ovid_builtin *const tables[] = {
-    ovid_draw_builtins,   ovid_list_builtins,    ovid_convert_builtins,
-    ovid_math_builtins,   ovid_integer_builtins, ovid_statistics_builtins,
-    ovid_series_builtins, ovid_text_builtins,    ovid_data_builtins};
+    ovid_draw_builtins,    ovid_list_builtins,       ovid_convert_builtins, ovid_math_builtins,
+    ovid_integer_builtins, ovid_statistics_builtins, ovid_series_builtins,  ovid_text_builtins,
+    ovid_data_builtins,    ovid_array_builtins,      ovid_image_builtins};
 
 const struct ovid_builtin *ovid_builtin_find(const char *name)
 {
@@ -51,6 +52,7 @@ static uint16_t types_of(char type)
     case 'b': return 1 << OVID_TEXT | 1 << OVID_BYTES;
     case 'd': return 1 << OVID_DICT;
     case 'f': return 1 << OVID_FUNCTION;
+    case 'e':
     case 's': return 1 << OVID_LIST;
     case 'l': return 0;
     default: return UINT16_MAX & ~(1 << OVID_UNSET);
@@ -95,9 +97,9 @@ const char *ovid_builtin_usage(struct ovid_arena *arena, const struct ovid_built
 
 static const char *type_wanted(char type)
 {
-    static const char *const names[] = {"a number", "an int",     "text",  "text or bytes",
-                                        "a dict",   "a function", "a list"};
-    const char *types = "nitbdfs";
+    static const char *const names[] = {"a number", "an int",     "text",   "text or bytes",
+                                        "a dict",   "a function", "a list", "a list"};
+    const char *types = "nitbdfse";
 
     return names[strchr(types, type) - types];
 }
@@ -107,8 +109,13 @@ bool ovid_builtin_convert(struct ovid_evaluator *ev, const struct ovid_node *cal
 {
     struct ovid_parameter parameters[OVID_MAX_PARAMETERS] = {0}, *parameter = &parameters[index];
 
+    if (ovid_is_array(*value)) {
+        ovid_builtin_parameters(call->builtin, parameters);
+        if (parameter->type == 'e')
+            return true;
+    }
     if (call->kids[index]->accepts == 1 << OVID_LIST &&
-        (ovid_is_string(*value) || value->type == OVID_DICT)) {
+        (ovid_is_string(*value) || value->type == OVID_DICT || value->type == OVID_ARRAY)) {
         *value = ovid_to_list(ev, *value);
         return ovid_is_set(*value);
     }
@@ -144,6 +151,13 @@ struct ovid_value ovid_evaluate_builtin(struct ovid_evaluator *ev, const struct 
             return ovid_placed(ev, node, ovid_unset());
     }
     return ovid_placed(ev, node, node->builtin->call(ev, args, node));
+}
+
+struct ovid_value ovid_pass_on(struct ovid_evaluator *ev, const struct ovid_node *call,
+                               const struct ovid_error *err)
+{
+    ovid_error(ev, "`%s`: %s", call->builtin->name, err->message);
+    return err->hint[0] ? ovid_advise(ev, "%s", err->hint) : ovid_unset();
 }
 
 bool ovid_all_numbers(struct ovid_evaluator *ev, const struct ovid_node *call,

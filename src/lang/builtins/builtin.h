@@ -20,8 +20,9 @@ typedef struct ovid_value ovid_builtin_function(struct ovid_evaluator *ev,
 /* A method's name starts with a dot, and its first parameter is the value before the dot.
  *
  * The signature lists parameters as `name:type`. Types are `a` any, `n` number, `i` int, `t` text,
- * `b` text or bytes, `d` dict, `f` function, `s` anything that a `for` takes (passed as a list)
- * and `l` lazy (not evaluated). Then `?` makes it optional, `=` optional and by keyword only, and
+ * `b` text or bytes, `d` dict, `f` function, `s` anything that a `for` takes (passed as a list),
+ * `e` the same or an array, and `l` lazy (not evaluated). Then `?` makes it optional, `=` optional
+ * and by keyword only, and
  * `*` gathers all remaining arguments into a list. None for an optional parameter that cannot
  * take it counts as left out. */
 struct ovid_builtin {
@@ -44,7 +45,8 @@ struct ovid_parameter {
 /* Each table ends in an entry without a name. */
 extern const struct ovid_builtin ovid_list_builtins[], ovid_convert_builtins[],
     ovid_math_builtins[], ovid_integer_builtins[], ovid_statistics_builtins[],
-    ovid_series_builtins[], ovid_text_builtins[], ovid_data_builtins[], ovid_draw_builtins[];
+    ovid_series_builtins[], ovid_text_builtins[], ovid_data_builtins[], ovid_array_builtins[],
+    ovid_image_builtins[], ovid_draw_builtins[];
 
 const struct ovid_builtin *ovid_builtin_find(const char *name);
 
@@ -67,6 +69,10 @@ bool ovid_builtin_convert(struct ovid_evaluator *ev, const struct ovid_node *cal
                           struct ovid_value *value);
 
 ovid_evaluation ovid_evaluate_builtin;
+
+/* Makes the error a fault that names the call. */
+struct ovid_value ovid_pass_on(struct ovid_evaluator *ev, const struct ovid_node *call,
+                               const struct ovid_error *err);
 
 /* False, with a fault that names the call, unless each item is a number (or else an int). */
 bool ovid_all_numbers(struct ovid_evaluator *ev, const struct ovid_node *call,

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "lang/builtins/builtin.h"
 #include "lang/builtins/regex.h"
+#include "value/array.h"
 #include "value/csv.h"
 #include "value/json.h"
 #include "value/number.h"
@@ -66,13 +67,6 @@ static OVID_BUILTIN(match)
     return ovid_regex_match(ev, args[0], args[1]);
 }
 
-static struct ovid_value pass_on(struct ovid_evaluator *ev, const struct ovid_node *call,
-                                 const struct ovid_error *err)
-{
-    ovid_error(ev, "`%s`: %s", call->builtin->name, err->message);
-    return err->hint[0] ? ovid_advise(ev, "%s", err->hint) : ovid_unset();
-}
-
 /* Reading a large document takes seconds, yet is no runaway: the limit on memory bounds it. */
 static void excuse_time(struct ovid_evaluator *ev, struct ovid_value text)
 {
@@ -87,7 +81,8 @@ static OVID_BUILTIN(parse_json)
 
     excuse_time(ev, args[0]);
 
-    return ovid_json_parse(&ev->arena, args[0], &value, &err) ? value : pass_on(ev, call, &err);
+    return ovid_json_parse(&ev->arena, args[0], &value, &err) ? value
+                                                              : ovid_pass_on(ev, call, &err);
 }
 
 static OVID_BUILTIN(parse_csv)
@@ -105,7 +100,7 @@ static OVID_BUILTIN(parse_csv)
          decimal = (char)(args[2].size ? *args[2].text : 0);
     return ovid_csv_parse(&ev->arena, args[0], separator, decimal, &table, &err)
                ? table
-               : pass_on(ev, call, &err);
+               : ovid_pass_on(ev, call, &err);
 }
 
 static OVID_BUILTIN(to_csv)
@@ -113,8 +108,17 @@ static OVID_BUILTIN(to_csv)
     size_t start = ev->scratch.size;
     struct ovid_error err;
 
-    return ovid_csv_write(&ev->scratch, args[0], &err) ? ovid_take_text(ev, start)
-                                                       : pass_on(ev, call, &err);
+    return ovid_csv_write(&ev->scratch, ovid_unpack(&ev->arena, args[0]), &err)
+               ? ovid_take_text(ev, start)
+               : ovid_pass_on(ev, call, &err);
+}
+
+static OVID_BUILTIN(base64)
+{
+    size_t start = ev->scratch.size;
+
+    ovid_write_base64(&ev->scratch, args[0].text, args[0].size);
+    return ovid_take_text(ev, start);
 }
 
 static OVID_BUILTIN(read_file)
@@ -180,6 +184,7 @@ const struct ovid_builtin ovid_data_builtins[] = {
     {"parse_json", "text:b", parse_json, {0}, 0},
     {"parse_csv", "text:b sep:t? decimal:t=", parse_csv, {0}, 0},
     {"to_csv", "table:a", to_csv, {0}, 0},
+    {"base64", "data:b", base64, {0}, 0},
     {"read", "path:t", read_file, {OVID_TEXT}, OVID_READS_FILES},
     {"read_bytes", "path:t", read_file, {OVID_BYTES}, OVID_READS_FILES},
     {"glob", "pattern:t", find_files, {0}, OVID_READS_FILES},

@@ -7,11 +7,12 @@
 #include "lang/judge.h"
 #include "lang/nodes.h"
 #include "lang/operators.h"
+#include "value/array.h"
 #include "value/compare.h"
 
 static OVID_BUILTIN(length)
 {
-    if (args[0].type < OVID_TEXT || args[0].type > OVID_DICT)
+    if (args[0].type < OVID_TEXT || args[0].type > OVID_ARRAY)
         return ovid_error(ev, "%s has no length: it is %s", ovid_type_name(args[0]),
                           ovid_show(ev, args[0]));
     return ovid_int(ovid_length(ev, args[0]));
@@ -67,8 +68,25 @@ static OVID_BUILTIN(argument_of_extreme)
     return extreme_position(ev, call, args[0], args[1]);
 }
 
+/* Of all elements. A NaN is the answer, so that a bound on it cannot pass. */
+static struct ovid_value extreme_element(const struct ovid_array *array, enum ovid_order wanted)
+{
+    struct ovid_value best = ovid_array_get(array, 0);
+
+    for (uint32_t i = 1; i < array->count; i++) {
+        struct ovid_value number = ovid_array_get(array, i);
+        enum ovid_order order = ovid_order(number, best);
+        if (order == wanted || (order == OVID_UNORDERED && ovid_holds_nan(number)))
+            best = number;
+    }
+    return best;
+}
+
 static OVID_BUILTIN(extreme)
 {
+    if (args[0].size == 1 && ovid_is_array(args[0].items[0]) && args[0].items[0].array->count &&
+        !ovid_is_set(args[1]))
+        return extreme_element(args[0].items[0].array, call->builtin->variant);
     struct ovid_value list = args[0].size == 1 ? ovid_to_list(ev, args[0].items[0]) : args[0];
 
     if (!ovid_is_set(list) || (list.size == 0 && ovid_is_set(args[2])))
@@ -85,10 +103,10 @@ static struct ovid_value flattened(struct ovid_evaluator *ev, struct ovid_value 
 
     for (uint32_t i = 0; i <= rest.size; i++) {
         struct ovid_value part = i ? rest.items[i - 1] : first;
-        if (part.type != OVID_LIST)
+        if (!ovid_has_items(part))
             return ovid_binary(ev, OVID_ADD, total, part);
         for (uint32_t j = 0; j < part.size; j++)
-            if (!ovid_push(ev, &total, part.items[j]))
+            if (!ovid_push(ev, &total, ovid_item_in(&ev->arena, part, j)))
                 return ovid_unset();
     }
     return ovid_bounded(ev, total);
@@ -98,7 +116,9 @@ static OVID_BUILTIN(sum)
 {
     struct ovid_value total = ovid_or(args[1], ovid_int(0));
 
-    if (total.type == OVID_LIST)
+    uint32_t count = ovid_flat_count(args[0]);
+
+    if (total.type == OVID_LIST && args[0].type == OVID_LIST)
         return flattened(ev, total, args[0]);
     if (ovid_is_string(total)) {
         ovid_error(ev, "`sum` does not add text");
@@ -106,15 +126,15 @@ static OVID_BUILTIN(sum)
     }
     /* Only the sum must fit, so that the order of the items cannot matter. */
     uint32_t i = 0;
-    if (ovid_is_integer(total) && args[0].size) {
+    if (ovid_is_integer(total) && count) {
         ovid_wide whole = ovid_as_wide(total);
-        for (; i < args[0].size && ovid_is_integer(args[0].items[i]); i++)
-            whole += ovid_as_wide(args[0].items[i]);
-        total = ovid_wide_fits(whole) || i == args[0].size ? ovid_checked_integer(ev, whole)
-                                                           : ovid_float((double)whole);
+        for (; i < count && ovid_is_integer(ovid_flat(args[0], i)); i++)
+            whole += ovid_as_wide(ovid_flat(args[0], i));
+        total = ovid_wide_fits(whole) || i == count ? ovid_checked_integer(ev, whole)
+                                                    : ovid_float((double)whole);
     }
-    for (; i < args[0].size && ovid_is_set(total); i++) {
-        struct ovid_value item = args[0].items[i];
+    for (; i < count && ovid_is_set(total); i++) {
+        struct ovid_value item = ovid_flat(args[0], i);
         if (total.type == OVID_FLOAT && item.type == OVID_FLOAT)
             total.f += item.f;
         else
@@ -277,9 +297,10 @@ static OVID_BUILTIN(dict)
 
     for (uint32_t i = 0; i < pairs.size; i++) {
         struct ovid_value pair = pairs.items[i];
-        if (pair.type != OVID_LIST || pair.size != 2)
+        if (!ovid_has_items(pair) || pair.size != 2)
             return ovid_error(ev, "`dict` takes pairs, not %s", ovid_show(ev, pair));
-        ovid_dict_put(&ev->arena, made, pair.items[0], pair.items[1]);
+        ovid_dict_put(&ev->arena, made, ovid_item_in(&ev->arena, pair, 0),
+                      ovid_item_in(&ev->arena, pair, 1));
     }
     return args[0].type == OVID_DICT ? args[0] : ovid_is_set(pairs) ? ovid_dict_value(made) : pairs;
 }
@@ -308,7 +329,7 @@ const struct ovid_builtin ovid_list_builtins[] = {
     {"max", "xs:a* key:f= default:a=", extreme, {OVID_ABOVE}, 0},
     {"argmin", "xs:s key:f=", argument_of_extreme, {OVID_BELOW}, 0},
     {"argmax", "xs:s key:f=", argument_of_extreme, {OVID_ABOVE}, 0},
-    {"sum", "xs:s start:a?", sum, {0}, 0},
+    {"sum", "xs:e start:a?", sum, {0}, 0},
     {"sorted", "xs:s key:f= reverse:a=", sorted, {0}, 0},
     {"reversed", "xs:s", reversed, {0}, 0},
     {"range", "start:i stop:i? step:i?", range, {0}, 0},

@@ -3,6 +3,7 @@
 
 #include "lang/builtins/builtin.h"
 #include "lang/operators.h"
+#include "value/array.h"
 
 static OVID_BUILTIN(product)
 {
@@ -83,10 +84,11 @@ static OVID_BUILTIN(distance)
 static bool is_sample(struct ovid_evaluator *ev, const struct ovid_node *call,
                       struct ovid_value list, uint32_t least)
 {
-    if (list.size < least)
+    if (ovid_flat_count(list) < least)
         ovid_error(ev, "`%s` needs at least %s, not %s", call->builtin->name,
                    least == 1 ? "one number" : "two numbers", ovid_show(ev, list));
-    return list.size >= least && ovid_all_numbers(ev, call, list, false);
+    return ovid_flat_count(list) >= least &&
+           (list.type == OVID_ARRAY || ovid_all_numbers(ev, call, list, false));
 }
 
 enum { MEAN, VARIANCE, DEVIATION };
@@ -94,22 +96,23 @@ enum { MEAN, VARIANCE, DEVIATION };
 static OVID_BUILTIN(moment)
 {
     struct ovid_value list = args[0];
+    uint32_t count = ovid_flat_count(list);
     long double mean = 0, drift = 0, squares = 0;
 
     if (!is_sample(ev, call, list, call->builtin->variant == MEAN ? 1 : 2))
         return ovid_unset();
-    for (uint32_t i = 0; i < list.size; i++)
-        mean += ovid_as_long_double(list.items[i]);
-    mean /= list.size;
+    for (uint32_t i = 0; i < count; i++)
+        mean += ovid_as_long_double(ovid_flat(list, i));
+    mean /= count;
     /* The second pass takes back the first one's rounding. */
-    for (uint32_t i = 0; i < list.size; i++) {
-        long double deviation = ovid_as_long_double(list.items[i]) - mean;
+    for (uint32_t i = 0; i < count; i++) {
+        long double deviation = ovid_as_long_double(ovid_flat(list, i)) - mean;
         drift += deviation;
         squares += deviation * deviation;
     }
     if (call->builtin->variant == MEAN)
-        return ovid_float((double)(isfinite(mean) ? mean + drift / list.size : mean));
-    long double variance = (squares - drift * drift / list.size) / (list.size - 1);
+        return ovid_float((double)(isfinite(mean) ? mean + drift / count : mean));
+    long double variance = (squares - drift * drift / count) / (count - 1);
     return ovid_float((double)(call->builtin->variant == VARIANCE ? variance : sqrtl(variance)));
 }
 
@@ -135,9 +138,9 @@ const struct ovid_builtin ovid_statistics_builtins[] = {
     {"fsum", "xs:s", fsum, {0}, 0},
     {"hypot", "sides:a*", distance, {false}, 0},
     {"dist", "p:s q:s", distance, {true}, 0},
-    {"mean", "xs:s", moment, {MEAN}, 0},
-    {"variance", "xs:s", moment, {VARIANCE}, 0},
-    {"stdev", "xs:s", moment, {DEVIATION}, 0},
+    {"mean", "xs:e", moment, {MEAN}, 0},
+    {"variance", "xs:e", moment, {VARIANCE}, 0},
+    {"stdev", "xs:e", moment, {DEVIATION}, 0},
     {"median", "xs:s", median, {0}, 0},
     {0},
 };

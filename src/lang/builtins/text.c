@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "lang/access.h"
 #include "lang/builtins/builtin.h"
+#include "value/array.h"
 #include "value/compare.h"
 
 enum { LEFT = 1, RIGHT = 2 };
@@ -178,7 +179,7 @@ static struct ovid_value window(struct ovid_evaluator *ev, const struct ovid_val
 static bool is_searchable(struct ovid_evaluator *ev, const struct ovid_value *args,
                           const struct ovid_node *call)
 {
-    if (args[0].type == OVID_LIST || (ovid_is_string(args[0]) && args[1].type == args[0].type))
+    if (ovid_has_items(args[0]) || (ovid_is_string(args[0]) && args[1].type == args[0].type))
         return true;
     ovid_error(ev, "`%s` cannot look for %s in %s", call->builtin->name, ovid_type_name(args[1]),
                ovid_type_name(args[0]));
@@ -192,9 +193,11 @@ static OVID_BUILTIN(count)
     if (!is_searchable(ev, args, call))
         return ovid_unset();
     struct ovid_value within = window(ev, args, &start);
-    if (within.type == OVID_LIST) {
+    if (!ovid_is_set(within))
+        return within;
+    if (ovid_has_items(within)) {
         for (uint32_t i = 0; i < within.size; i++)
-            total += ovid_equal(within.items[i], args[1]);
+            total += ovid_equal(ovid_item_in(&ev->arena, within, i), args[1]);
     } else if (args[1].size == 0) {
         total = start < 0 ? 0 : ovid_length(ev, within) + 1;
     } else {
@@ -214,9 +217,11 @@ static OVID_BUILTIN(find)
     if (!is_searchable(ev, args, call))
         return ovid_unset();
     struct ovid_value within = window(ev, args, &start);
-    if (within.type == OVID_LIST) {
+    if (!ovid_is_set(within))
+        return within;
+    if (ovid_has_items(within)) {
         for (uint32_t i = 0; i < within.size && index < 0; i++)
-            index = ovid_equal(within.items[i], args[1]) ? (int64_t)i : -1;
+            index = ovid_equal(ovid_item_in(&ev->arena, within, i), args[1]) ? (int64_t)i : -1;
     } else if (start >= 0) {
         const char *found = search(within.text, end_of(within), args[1]);
         for (const char *later; call->builtin->variant == LAST && found && found < end_of(within) &&

@@ -130,6 +130,7 @@ static bool resolve_target(struct ovid_scope *scope, struct ovid_node **target)
     if (node->kind == OVID_INDEX) {
         if (!resolve_target(scope, &node->kids[0]) || !ovid_resolve(scope, node->kids[1]))
             return false;
+        node->kids[1]->keyword = node->name;
         *target = node->kids[0];
         ovid_node_add(&scope->spec->arena, *target, node->kids[1]);
         return true;

@@ -118,7 +118,7 @@ struct ovid_node {
     uint8_t comparison;
     bool winds_down; /* a branch of a grammar that ends the recursion soonest */
     uint32_t target;
-    const char *keyword;
+    const char *keyword; /* of an argument; or of a key that is being set, if written with a dot */
 
     bool recurses; /* a draw that can lead back to itself */
     bool open;     /* reads locals that are bound outside it */
