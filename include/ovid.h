@@ -118,7 +118,8 @@ void ovid_test_set_setup(ovid_test *test, ovid_setup_callback *setup);
  * the group; an unknown name or a wrong type makes ovid_test_run fail.
  *
  * Arrays and text are copies that you may change, and last until the callback has returned. Text
- * ends in a NUL; `size`, which may be NULL, does not count that. */
+ * ends in a NUL; `size`, which may be NULL, does not count that. A spec's array or image is read as
+ * all its numbers, row by row, or by ovid_call_value as nested lists. */
 #define OVID_CHECKED __attribute__((warn_unused_result))
 OVID_CHECKED bool ovid_call_int64(ovid_call *call, const char *name, int64_t *number);
 OVID_CHECKED bool ovid_call_uint64(ovid_call *call, const char *name, uint64_t *number);

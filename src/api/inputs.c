@@ -4,6 +4,7 @@
 #include "api/callback.h"
 #include "api/value.h"
 #include "base/suggest.h"
+#include "value/array.h"
 
 OVID_COLD static void *unknown(ovid_call *call, const char *name)
 {
@@ -127,8 +128,8 @@ bool ovid_call_double(ovid_call *call, const char *name, double *number)
     return value && (ovid_value_double(value, number) || mismatch(call, name, "a number", *value));
 }
 
-/* Room for the C form of a list, whose items are left to the caller. */
-static void *room_for(ovid_call *call, const char *name, size_t item_size, const ovid_value **items,
+/* Room for the C form of a list or an array, whose items are left to the caller. */
+static void *room_for(ovid_call *call, const char *name, size_t item_size, ovid_value *items,
                       size_t *count)
 {
     const ovid_value *list = find(call, name);
@@ -136,46 +137,51 @@ static void *room_for(ovid_call *call, const char *name, size_t item_size, const
     *count = 0;
     if (!list)
         return NULL;
-    if (list->type != OVID_LIST)
+    if (!ovid_has_items(*list))
         return mismatch(call, name, "a list", *list);
-    *items = list->items;
-    *count = list->size;
-    return ovid_arena_alloc(&call->ev->arena, list->size * item_size);
+    *items = *list;
+    *count = ovid_flat_count(*list);
+    return ovid_arena_alloc(&call->ev->arena, *count * item_size);
 }
 
 int64_t *ovid_call_int64s(ovid_call *call, const char *name, size_t *count)
 {
-    const ovid_value *items;
+    ovid_value items;
     int64_t *numbers = room_for(call, name, sizeof *numbers, &items, count);
 
-    for (size_t i = 0, end = *count; i < end; i++)
-        if (!ovid_value_int64(integer(call, name, "ints", &items[i], INT64_MIN, INT64_MAX),
-                              &numbers[i]))
+    for (size_t i = 0, end = *count; i < end; i++) {
+        ovid_value item = ovid_flat(items, (uint32_t)i);
+        if (!integer(call, name, "ints", &item, INT64_MIN, INT64_MAX))
             return NULL;
+        numbers[i] = item.i;
+    }
     return numbers;
 }
 
 int *ovid_call_ints(ovid_call *call, const char *name, size_t *count)
 {
-    const ovid_value *items;
+    ovid_value items;
     int *numbers = room_for(call, name, sizeof *numbers, &items, count);
 
     for (size_t i = 0, end = *count; i < end; i++) {
-        if (!integer(call, name, "ints", &items[i], INT_MIN, INT_MAX))
+        ovid_value item = ovid_flat(items, (uint32_t)i);
+        if (!integer(call, name, "ints", &item, INT_MIN, INT_MAX))
             return NULL;
-        numbers[i] = (int)items[i].i;
+        numbers[i] = (int)item.i;
     }
     return numbers;
 }
 
 double *ovid_call_doubles(ovid_call *call, const char *name, size_t *count)
 {
-    const ovid_value *items;
+    ovid_value items;
     double *numbers = room_for(call, name, sizeof *numbers, &items, count);
 
-    for (size_t i = 0, end = *count; i < end; i++)
-        if (!ovid_value_double(&items[i], &numbers[i]))
-            return mismatch(call, name, "numbers", items[i]);
+    for (size_t i = 0, end = *count; i < end; i++) {
+        ovid_value item = ovid_flat(items, (uint32_t)i);
+        if (!ovid_value_double(&item, &numbers[i]))
+            return mismatch(call, name, "numbers", item);
+    }
     return numbers;
 }
 

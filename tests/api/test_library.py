@@ -110,6 +110,13 @@ def test_a_number_that_does_not_fit_discards_the_group(drive, reader, draw):
     assert found["discarded"] > 0
 
 
+@pytest.mark.parametrize("reader", ["ints", "int64s", "doubles", "value"])
+def test_an_array_is_read_flat_or_as_nested_lists(drive, reader):
+    wanted = "[[n, 2], [3, 4]]" if reader == "value" else "[n, 2, 3, 4]"
+    spec = STEPS_OF_N.replace("out' == out + 1", f"out == {wanted} and out' != out")
+    assert drive(spec + "let x = array([[n, 2], [3, 4]])", reader)["verdict"] == "pass"
+
+
 def test_a_callback_reads_the_lets_of_its_own_run(drive):
     spec = STEPS_OF_N + "let x = n + 5\n"
     assert drive(spec, "int")["verdict"] == "pass"
