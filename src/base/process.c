@@ -149,7 +149,7 @@ static enum ovid_ending follow(pid_t pid, struct ovid_process *process, struct p
     double deadline = ovid_now() + process->timeout;
 
     if (process->unattended > 0)
-        poll(&watched[EXIT], 1, ovid_milliseconds(fmin(process->unattended, process->timeout)));
+        poll(&watched[EXIT], 1, ovid_milliseconds(process->unattended));
     while (watched[OUTPUT].fd >= 0 || watched[ERRORS].fd >= 0 || watched[EXIT].fd >= 0) {
         double left = deadline - ovid_now();
         int ready = poll(watched, WATCHED, ovid_milliseconds(left));

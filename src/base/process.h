@@ -38,8 +38,8 @@ struct ovid_process {
     double timeout;
     size_t output_limit; /* for each stream */
 
-    /* Seconds for which its output waits in the pipes. A program that ends by then wakes us once,
-     * not for each write and close; one that fills a pipe is held up. */
+    /* Seconds, below `timeout`, for which its output waits in the pipes. A program that ends by
+     * then wakes us once, not for each write and close; one that fills a pipe is held up. */
     double unattended;
 
     struct ovid_buffer out, err; /* the caller frees them, and may reuse them */

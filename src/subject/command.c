@@ -13,7 +13,7 @@
 #include "subject/keys.h"
 
 enum { DEFAULT_OUTPUT_LIMIT = 64 << 20, FITS_A_PIPE = 32 << 10 };
-#define QUICK_RUN 0.005
+#define QUICK_RUN 0.05
 
 struct command {
     struct ovid_subject subject;
@@ -21,6 +21,7 @@ struct command {
     const char *scratch; /* one path for a worker, so that it cannot make two outputs differ */
     char *name, *path;   /* the last program that was looked up */
     struct ovid_process process;
+    bool is_loud;
 };
 
 static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach OVID_UNUSED,
@@ -226,11 +227,11 @@ static struct ovid_value execute(struct command *command, struct ovid_keys *keys
         return ovid_unset();
     process->input = input.text;
     process->input_size = input.size;
-    /* The last run's output is the best guess at this one's. */
-    process->unattended =
-        process->out.size + process->err.size < FITS_A_PIPE && !command->subject.spec->measures
-            ? QUICK_RUN
-            : 0;
+    /* It is enough for one run to be held up by a full pipe. */
+    command->is_loud |= process->out.size + process->err.size >= FITS_A_PIPE;
+    process->unattended = command->is_loud || command->subject.spec->measures
+                              ? 0
+                              : fmin(QUICK_RUN, process->timeout / 10);
 
     /* A new process starts its peak from ours, so that must be no higher than it need be. */
     if (command->subject.spec->measures >> OVID_PEAK_MEMORY & 1) {

@@ -68,7 +68,8 @@ def test_each_run_has_a_clean_scratch_folder_that_is_then_removed(ovid, temporar
 
 @pytest.mark.parametrize("ending", ["exit 1", "kill -SEGV $$", "sleep 9"])
 def test_scratch_is_removed_after_a_failure(ovid, temporary, ending):
-    ovid.one(spec(shell(f"touch made; {ending}"), "cwd = scratch", "timeout = 0.2"), status=1)
+    text = spec(shell(f"touch made; {ending}"), "cwd = scratch", "timeout = 0.2")
+    ovid.one(text, "--shrink-time", 0, status=1)
     assert os.listdir(temporary) == []
 
 
@@ -128,7 +129,7 @@ def test_a_bad_run_fails_the_group_and_is_shrunk(ovid, deed, key, reason, words)
 
 
 def test_an_endless_flood_meets_the_default_limit(ovid):
-    found = ovid.one(spec('command = ["yes"]', inputs="input x = 0"), status=1)
+    found = ovid.one(spec('command = ["yes"]', inputs="input x = 0"), "--shrink-time", 0, status=1)
     assert "wrote more than" in found["counterexample"]["message"]
 
 
