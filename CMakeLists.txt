@@ -52,6 +52,9 @@ target_include_directories(core PUBLIC src include ${PROJECT_BINARY_DIR}/embedde
 target_include_directories(core SYSTEM PUBLIC ${LIBRARIES_INCLUDE_DIRS} ${HEADERS_ONLY_INCLUDE_DIRS})
 target_link_libraries(core PUBLIC ${CSV} ${UNISTRING} m)
 
+# stb's JPEG writer shifts the bits that it has written out of the top of an int.
+set_source_files_properties(src/value/image_file.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=shift-base)
+
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(ovid ${CLI_SOURCES})
 target_link_libraries(ovid PRIVATE core)

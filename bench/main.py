@@ -6,7 +6,17 @@ import os
 import sys
 from pathlib import Path
 
-from bench import epidemic, footprint, guidance, oracles, service, shrinkers, speed, verdicts
+from bench import (
+    epidemic,
+    footprint,
+    guidance,
+    images,
+    oracles,
+    service,
+    shrinkers,
+    speed,
+    verdicts,
+)
 from bench.measure import BUILT, Options
 from bench.table import HEADING
 
@@ -24,6 +34,7 @@ PARTS = {
         service.url,
         speed.library,
         speed.large,
+        images.images,
         shrinkers.shrinking,
         oracles.oracles,
         epidemic.epidemic,

@@ -2,6 +2,7 @@
  * before stb sees it. */
 #include "value/image_file.h"
 
+#include <endian.h>
 #include <stdlib.h>
 
 #include "value/geometry.h"
@@ -30,10 +31,8 @@
 #include <stb/stb_image.h>
 #include <stb/stb_image_write.h>
 
-/* It shifts bits that it has written out of the top of an int. */
-static void stbiw__jpg_writeBits(stbi__write_context *, int *, int *,
-                                 const unsigned short *) // NOLINT
-    __attribute__((no_sanitize("shift")));
+#define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
+enum { PNG_HEADER = 13 };
 
 struct outline {
     struct ovid_value exif;
@@ -53,7 +52,7 @@ static uint32_t number_at(const unsigned char *bytes, unsigned size, bool little
 static bool walk_png(const unsigned char *file, size_t size, struct outline *outline,
                      struct ovid_error *err)
 {
-    enum { SIGNATURE = 8, FRAME = 12, HEADER = 13 };
+    enum { SIGNATURE = 8, FRAME = 12 };
 
     for (size_t at = SIGNATURE, length;
          at + FRAME <= size && (length = number_at(file + at, 4, false)) <= size - at - FRAME;
@@ -63,7 +62,7 @@ static bool walk_png(const unsigned char *file, size_t size, struct outline *out
             number_at(data + length, 4, false))
             return ovid_fail(
                 err, "the PNG is damaged: the checksum of the chunk at byte %zu is wrong", at);
-        if (memcmp(name, "IHDR", 4) == 0 && length == HEADER) {
+        if (memcmp(name, "IHDR", 4) == 0 && length == PNG_HEADER) {
             outline->width = number_at(data, 4, false);
             outline->height = number_at(data + 4, 4, false);
         } else if (memcmp(name, "eXIf", 4) == 0) {
@@ -172,7 +171,7 @@ static bool walk(struct ovid_value file, struct outline *outline, struct ovid_er
 {
     const unsigned char *bytes = (const unsigned char *)file.text;
 
-    if (file.size >= 8 && memcmp(bytes, "\x89PNG\r\n\x1a\n", 8) == 0)
+    if (file.size >= 8 && memcmp(bytes, PNG_SIGNATURE, 8) == 0)
         return walk_png(bytes, file.size, outline, err);
     if (file.size >= 2 && bytes[0] == 0xFF && bytes[1] == SOI)
         return walk_jpeg(bytes, file.size, outline, err);
@@ -228,6 +227,56 @@ static void add_bytes(void *out, void *data, int size)
     ovid_buffer_add(out, data, (size_t)size);
 }
 
+static void add_word(struct ovid_buffer *out, size_t word)
+{
+    ovid_buffer_add(out, &(uint32_t){htobe32((uint32_t)word)}, sizeof(uint32_t));
+}
+
+static void add_chunk(struct ovid_buffer *out, const char *name, const void *data, size_t size)
+{
+    add_word(out, size);
+    ovid_buffer_puts(out, name);
+    ovid_buffer_add(out, data, size);
+    add_word(out, stbiw__crc32((unsigned char *)out->data + out->size - size - 4, (int)size + 4));
+}
+
+/* stb's own writer has no 16 bits, and keeps writable globals. */
+static bool write_png(struct ovid_buffer *out, const struct ovid_array *image)
+{
+    enum { MINUS_ROW_ABOVE = 2, LEAST_EFFORT = 5 };
+    static const uint8_t colour_types[] = {0, 4, 2, 6};
+    size_t height = image->shape[0], length = ovid_array_bytes(image) / height,
+           swap = ovid_element_size(image->element) - 1; /* puts the high byte first */
+    uint8_t *filtered = ovid_alloc(height * (length + 1)), *at = filtered;
+    int size;
+
+    for (size_t y = 0; y < height; y++) {
+        const uint8_t *row = (uint8_t *)image->data + y * length;
+        *at++ = MINUS_ROW_ABOVE;
+        for (size_t i = 0; i < length; i++)
+            *at++ = (uint8_t)(row[i ^ swap] - (y ? (row - length)[i ^ swap] : 0));
+    }
+    unsigned char *packed = stbi_zlib_compress(filtered, (int)(at - filtered), &size, LEAST_EFFORT);
+    struct {
+        uint32_t width, height;
+        uint8_t bits, colour_type, methods[3];
+    } header = {htobe32(image->shape[1]),
+                htobe32(image->shape[0]),
+                swap ? 16 : 8,
+                colour_types[ovid_channels(image) - 1],
+                {0}};
+    bool written = packed;
+    if (written) {
+        ovid_buffer_puts(out, PNG_SIGNATURE);
+        add_chunk(out, "IHDR", &header, PNG_HEADER);
+        add_chunk(out, "IDAT", packed, (size_t)size);
+        add_chunk(out, "IEND", NULL, 0);
+    }
+    free(packed);
+    free(filtered);
+    return written;
+}
+
 bool ovid_image_encode(struct ovid_buffer *out, const struct ovid_array *image, int quality,
                        struct ovid_error *err)
 {
@@ -243,7 +292,6 @@ bool ovid_image_encode(struct ovid_buffer *out, const struct ovid_array *image, 
     }
     return (quality ? stbi_write_jpg_to_func(add_bytes, out, width, height, channels, image->data,
                                              quality)
-                    : stbi_write_png_to_func(add_bytes, out, width, height, channels, image->data,
-                                             0)) ||
+                    : write_png(out, image)) ||
            ovid_fail(err, "there is no memory to write the image");
 }

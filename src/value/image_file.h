@@ -13,7 +13,7 @@ enum { OVID_MAX_IMAGE_SIDE = 65535 };
 struct ovid_array *ovid_image_decode(struct ovid_arena *arena, struct ovid_value file, int channels,
                                      struct ovid_error *err);
 
-/* For an image of uint8. A `quality` from 1 to 100 gives a JPEG, and 0 a PNG. */
+/* A `quality` from 1 to 100 gives a JPEG of an image of uint8, and 0 a PNG of any image. */
 bool ovid_image_encode(struct ovid_buffer *out, const struct ovid_array *image, int quality,
                        struct ovid_error *err);
 

@@ -1,13 +1,12 @@
 #include "value/write.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/utf8.h"
 #include "value/array.h"
 #include "value/number.h"
 
-enum { SMALL_ARRAY = 36, NARROWEST_FIELD = 24 };
+enum { SMALL_ARRAY = 36 };
 
 static bool is_json(enum ovid_style style)
 {
@@ -210,79 +209,4 @@ void ovid_write(struct ovid_buffer *out, struct ovid_value value, enum ovid_styl
     case OVID_FUNCTION: ovid_buffer_puts(out, json ? "null" : "<function>"); break;
     default: ovid_buffer_puts(out, json ? "null" : "None");
     }
-}
-
-/* Just after a comma a little before `at`, if there is one: part of a number reads as another. */
-static size_t item_boundary(const char *text, size_t start, size_t at)
-{
-    size_t reach = OVID_MIN(at - start, NARROWEST_FIELD);
-    const char *comma = memrchr(text + at - reach, ',', reach);
-
-    return comma ? (size_t)(comma + 1 - text) : at;
-}
-
-/* Cuts only the long fields, each with its own count. False if the rest leaves them no room. */
-static bool write_brief_fields(struct ovid_buffer *out, const struct ovid_dict *dict, size_t width)
-{
-    size_t start = out->size, used = 0, long_fields = 0,
-           fair = OVID_MAX(width / dict->size, NARROWEST_FIELD);
-
-    for (uint32_t i = 0; i < dict->size && used < width; i++, out->size = start) {
-        ovid_write(out, dict->keys[i], OVID_SPEC);
-        size_t key = out->size - start;
-        ovid_write(out, dict->values[i], OVID_SPEC);
-        bool is_long = out->size - start - key > fair;
-        long_fields += is_long;
-        used += strlen(": , ") + (is_long ? key : out->size - start);
-    }
-    /* A count is worth going a little past the width for. */
-    if (!long_fields || used >= width || used + long_fields * NARROWEST_FIELD > width * 3 / 2)
-        return false;
-    for (uint32_t i = 0; i < dict->size; i++) {
-        ovid_buffer_puts(out, i ? ", " : "{");
-        ovid_write(out, dict->keys[i], OVID_SPEC);
-        ovid_buffer_puts(out, ": ");
-        ovid_write_brief(out, dict->values[i],
-                         OVID_MAX((width - used) / long_fields, NARROWEST_FIELD));
-    }
-    ovid_buffer_putc(out, '}');
-    return true;
-}
-
-void ovid_write_brief(struct ovid_buffer *out, struct ovid_value value, size_t width)
-{
-    size_t start = out->size;
-
-    ovid_write(out, value, OVID_SPEC);
-    if (out->size - start <= width ||
-        (value.type == OVID_ARRAY && value.array->count > SMALL_ARRAY))
-        return;
-    if (value.type == OVID_DICT && width > NARROWEST_FIELD) {
-        struct ovid_buffer fields = {0};
-        bool fits = write_brief_fields(&fields, value.dict, width);
-        if (fits) {
-            out->size = start;
-            ovid_buffer_add(out, fields.data, fields.size);
-        }
-        ovid_buffer_free(&fields);
-        if (fits)
-            return;
-    }
-    char *text = ovid_buffer_text(out);
-    size_t head = ovid_utf8_boundary(text, start + width * 2 / 3);
-    size_t tail = ovid_utf8_boundary(text, out->size - width / 4);
-    if (!ovid_is_string(value)) {
-        head = item_boundary(text, start, head);
-        tail = item_boundary(text, head, tail);
-        tail += text[tail] == ' ';
-    }
-    if (tail < head + strlen(" ...  (9 items)"))
-        return;
-    char *ending = strdup(text + tail);
-    out->size = head;
-    ovid_buffer_printf(out, " ... %s (%u %s)", ending, value.size,
-                       ovid_is_string(value)     ? "bytes"
-                       : value.type == OVID_DICT ? "fields"
-                                                 : "items");
-    free(ending);
 }

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 GRID = "let a = array([[1, 2, 3], [4, 5, 6]], 'uint8')".replace("'", '"')
@@ -175,11 +177,21 @@ def test_a_dot_sets_only_a_field_that_exists(ovid):
     spec = ECHO + 'input cfg = {"d": {"beta": 1}}\nlet x = len(cfg.d)'
     misspelt = ovid.one(spec + relation("cfg'.d.betta = 2", "expect out' >= out"), status=2)
     assert misspelt["counterexample"]["hint"] == 'did you mean `beta`? To add a key, set ["betta"]'
-    added = relation("cfg'.d[\"betta\"] = 2", "cfg'.d.beta = 3", "expect out' == 2")
+    added = relation('cfg\'.d["betta"] = 2', "cfg'.d.beta = 3", "expect out' == 2")
     assert ovid.one(spec + added, groups=1)["verdict"] == "pass"
 
 
-def test_a_long_record_is_cut_in_its_long_field(ovid):
-    spec = ECHO + 'input r = {"waits": [5.7] * 900, "cars": 3}\nlet x = r.cars'
-    text = ovid("run", ovid.write("spec.mr", spec + relation("expect out < 0"))).stdout
-    assert '5.7] (900 items), "cars": 3}' in text
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        (
+            '{"waits": [5.7] * 900, "cars": 3}',
+            r'{"waits": \[(5.7, )+... [57., ]+\] \(900 items\), "cars": 3}',
+        ),
+        ("{k: k for k in range(900)}", r"{0: 0, (\d+: \d+, )+...} \(900 fields\)"),
+        ("[[1 / 3] * 900]", r"\[\[(0.3{16}, )+... (0.3{16}, )*0.3{16}\] \(900 items\)\]"),
+    ],
+)
+def test_a_long_value_is_cut_between_its_parts(ovid, value, shown):
+    spec = ECHO + f"input r = {value}\nlet x = len(r)" + relation("expect out < 0")
+    assert re.search(f"r = {shown}\n", ovid("run", ovid.write("spec.mr", spec)).stdout)

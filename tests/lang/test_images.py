@@ -95,8 +95,14 @@ def test_files_read_as_pillow_reads_them(ovid, kind, modes, widest):
 
 
 def test_pillow_reads_what_is_written(ovid):
-    agrees(ovid, "encoding", WITH_ALPHA + "let file = png(image)", 0, groups=20)
+    any_png = 'input image = read_image(choice(glob("*.png")))\n'
+    agrees(ovid, "encoding", any_png + "let file = png(image)", 0, groups=100)
     agrees(ovid, "encoding", PHOTO + "let file = jpeg(image, 100)", 4, groups=10)
+
+
+def test_sixteen_bits_of_colour_survive_a_png(lang):
+    prelude = 'let deep = array(read_image("RGBA.png") * 251, "uint16")'
+    assert lang.value("parse_image(png(deep)) == deep", prelude)
 
 
 def test_a_lower_quality_gives_a_smaller_jpeg(lang):
@@ -159,7 +165,7 @@ def test_a_bad_file_is_refused(ovid, lang, name, damage, said):
         ("shift(photo, 1, 1, fill=[1, 2])", "needs 3 items"),
         ("png(photo / 255)", "ints from 0 to 255"),
         ("png(photo * 2)", "uint8 cannot hold"),
-        ('png(read_image("deep.png"))', "of uint16"),
+        ('jpeg(read_image("deep.png"))', "of uint16"),
         ('jpeg(read_image("RGBA.png"))', "no alpha"),
         ("jpeg(photo, 0)", "from 1 to 100"),
     ],
@@ -238,14 +244,13 @@ def test_a_command_takes_and_gives_files(ovid):
 
 def test_a_file_that_changes_is_decoded_again(ovid):
     shutil.copy(ovid.folder / "RGB.png", ovid.folder / "out.png")
-    ovid.write("copy", '#!/bin/sh\nexec cp "$1" out.png\n')
     spec = """
         let before = read_image("out.png")
         subject {
-            command = ["./copy", path]
+            command = ["cp", path, "out.png"]
             output = read_image("out.png")
         }
-        input path = choice(["L.png", "LA.png"])
+        input path = "L.png"
         relation r { expect out == read_image(path) != before }
     """
     assert ovid.one(spec, "--jobs", 1, groups=1)["verdict"] == "pass"

@@ -79,6 +79,7 @@ static OVID_BUILTIN(encode)
 {
     const struct ovid_array *image = image_of(ev, call, args[0]);
     int64_t quality = call->count > 1 ? ovid_or(args[1], ovid_int(DEFAULT_QUALITY)).i : 0;
+    bool deep = image && image->element == OVID_UINT16;
     size_t start = ev->scratch.size;
     struct ovid_error err;
 
@@ -87,13 +88,13 @@ static OVID_BUILTIN(encode)
     if (call->count > 1 && (quality < 1 || quality > 100))
         return ovid_error(ev, "a quality is from 1 to 100, not %s", ovid_show(ev, args[1]));
     /* Taken as they are, levels from 0 to 1 or to 65,535 would give another picture. */
-    if (ovid_is_real(image->element) || image->element == OVID_UINT16 ||
-        image->element == OVID_BOOL8 || ovid_channels(image) > 4) {
+    if (ovid_is_real(image->element) || (deep && quality) || image->element == OVID_BOOL8 ||
+        ovid_channels(image) > 4) {
         ovid_error(ev, "`%s` takes up to 4 channels of ints from 0 to 255, not %s",
                    call->builtin->name, ovid_show(ev, ovid_array_value(image)));
         return ovid_advise(ev, "scale the levels, as in array(image * 255 // 1, \"uint8\")");
     }
-    if (!(image = ovid_to_array(ev, ovid_array_value(image), OVID_UINT8)))
+    if (!(image = ovid_to_array(ev, ovid_array_value(image), deep ? OVID_UINT16 : OVID_UINT8)))
         return ovid_unset();
     if (!ovid_image_encode(&ev->scratch, image, (int)quality, &err))
         return ovid_pass_on(ev, call, &err);

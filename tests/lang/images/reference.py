@@ -72,7 +72,9 @@ def decoding(path, mode, got):
 
 
 def encoding(image, file):
-    return gap(image, opened(io.BytesIO(file), "L" if image.ndim == 2 else None))
+    return gap(
+        image, opened(io.BytesIO(file), "L" if image.ndim == 2 and image.itemsize == 1 else None)
+    )
 
 
 def write_files():
