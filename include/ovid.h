@@ -72,6 +72,10 @@ void ovid_test_set_time(ovid_test *test, double seconds);
 void ovid_test_set_shrink_time(ovid_test *test, double seconds);
 void ovid_test_set_shrink_pins(ovid_test *test, bool shrink);
 void ovid_test_set_jobs(ovid_test *test, unsigned jobs);
+void ovid_test_set_false_alarms(ovid_test *test, double chance);
+
+/* "random", "latin" or "guided". */
+bool ovid_test_set_strategy(ovid_test *test, const char *name, ovid_error **err);
 
 /* Adds a relation to the only ones that are checked. */
 bool ovid_test_only(ovid_test *test, const char *relation, ovid_error **err);

@@ -114,6 +114,11 @@ void ovid_test_set_jobs(ovid_test *test, unsigned jobs)
     test->campaign.settings.jobs = jobs;
 }
 
+void ovid_test_set_false_alarms(ovid_test *test, double chance)
+{
+    test->campaign.settings.false_alarms = chance;
+}
+
 void ovid_test_set_interrupt(ovid_test *test, const volatile sig_atomic_t *flag)
 {
     test->campaign.settings.interrupt = flag;
@@ -172,11 +177,25 @@ bool ovid_test_pin(ovid_test *test, const char *name, const char *expression, ov
     return perform(pin, &(struct job){.name = name, .text = expression, .changed = test}, err);
 }
 
+static bool choose_strategy(const struct ovid_host *host OVID_UNUSED, void *context)
+{
+    struct job *job = context;
+
+    return ovid_choose_strategy(&job->changed->campaign.settings, job->name, &job->err);
+}
+
+bool ovid_test_set_strategy(ovid_test *test, const char *name, ovid_error **err)
+{
+    return perform(choose_strategy, &(struct job){.name = name, .changed = test}, err);
+}
+
 static bool are_sound(const struct ovid_settings *settings, struct ovid_error *err)
 {
     if (settings->jobs > OVID_MAX_JOBS)
         return ovid_fail(err, "there can be at most %d jobs, not %u", OVID_MAX_JOBS,
                          settings->jobs);
+    if (!(settings->false_alarms >= 0 && settings->false_alarms <= OVID_MOST_FALSE_ALARMS))
+        return ovid_fail(err, "the chance of a false alarm is at most %g", OVID_MOST_FALSE_ALARMS);
     if (settings->groups > UINT64_C(1) << 50 || settings->first > INT64_MAX)
         return ovid_fail(err, "there can be at most 2^50 groups, and the first lies below 2^63");
     if (!(settings->time >= 0 && settings->shrink_time >= 0) ||

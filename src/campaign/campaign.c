@@ -23,6 +23,19 @@ uint64_t ovid_random_seed(void)
     return arc4random() >> 1;
 }
 
+static const char strategies[][8] = {[OVID_RANDOM] = "random", [OVID_LATIN] = "latin", [OVID_GUIDED] = "guided"};
+
+bool ovid_choose_strategy(struct ovid_settings *settings, const char *name, struct ovid_error *err)
+{
+    for (size_t i = 0; i < OVID_COUNT(strategies); i++) {
+        if (strcmp(name, strategies[i]) == 0) {
+            settings->strategy = (enum ovid_strategy)i;
+            return true;
+        }
+    }
+    return ovid_fail(err, "the strategy is random, latin or guided, not `%s`", name);
+}
+
 bool ovid_campaign_chooses(const struct ovid_campaign *campaign,
                            const struct ovid_relation *relation)
 {
@@ -144,7 +157,7 @@ static const char *reproduction(const struct ovid_campaign *campaign,
         unstable ? " --jobs 1" : "");
     if (settings->strategy != OVID_RANDOM)
         ovid_buffer_printf(&out, " --strategy %s",
-                           settings->strategy == OVID_LATIN ? "latin" : "guided");
+                           strategies[settings->strategy]);
     if (settings->false_alarms > 0)
         ovid_buffer_printf(&out, " --false-alarms %g%%", 100 * settings->false_alarms);
     for (uint32_t i = 0; settings->pins && i < settings->pins->size; i++, pin.size = 0) {

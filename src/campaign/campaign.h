@@ -27,6 +27,8 @@ bool ovid_campaign_run(const struct ovid_campaign *campaign, struct ovid_result 
 unsigned ovid_default_jobs(void);
 uint64_t ovid_random_seed(void);
 
+bool ovid_choose_strategy(struct ovid_settings *settings, const char *name, struct ovid_error *err);
+
 /* An input that is neither drawn nor pinned, or NULL. */
 const struct ovid_definition *ovid_campaign_lacks(const struct ovid_campaign *campaign,
                                                   const struct ovid_spec *spec);

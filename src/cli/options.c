@@ -88,23 +88,13 @@ static bool read_seconds(enum name name, double *seconds, struct ovid_error *err
     return true;
 }
 
-static bool read_strategy(struct ovid_settings *settings, struct ovid_error *err)
-{
-    int index = ovid_word_index(OVID_STRATEGY_NAMES, optarg, strlen(optarg));
-
-    if (index < 0)
-        return ovid_fail(err, "--strategy takes random, latin or guided, not `%s`", optarg);
-    settings->strategy = (enum ovid_strategy)index;
-    return true;
-}
-
 static bool read_chance(double *chance, struct ovid_error *err)
 {
     size_t size = strcspn(optarg, "%");
     struct ovid_value value;
 
     *chance = !ovid_parse_float(optarg, size, &value) ? 0 : optarg[size] ? value.f / 100 : value.f;
-    return (*chance >= 1e-12 && *chance <= 0.2 && strlen(optarg + size) <= 1) ||
+    return (*chance >= 1e-12 && *chance <= OVID_MOST_FALSE_ALARMS && strlen(optarg + size) <= 1) ||
            ovid_fail(err, "--false-alarms takes a chance of at most 20%%, such as 1%% or 0.001, not `%s`", optarg);
 }
 
@@ -138,7 +128,7 @@ static bool read_option(enum name name, struct ovid_request *request)
     case SEED: return read_whole(name, 0, UINT64_MAX, &settings->seed, err);
     case TIME: return read_seconds(name, &settings->time, err);
     case SHRINK_TIME: return read_seconds(name, &settings->shrink_time, err);
-    case STRATEGY: return read_strategy(settings, err);
+    case STRATEGY: return ovid_choose_strategy(settings, optarg, err);
  case FALSE_ALARMS: return read_chance(&settings->false_alarms, err);
  case PIN: return read_pin(request);
     case JOBS:

@@ -37,6 +37,13 @@ struct ovid_budget ovid_budget_for(const struct ovid_settings *settings,
     };
 }
 
+double ovid_budget_free_discards(const struct ovid_budget *budget)
+{
+    const struct ovid_tally *tally = &budget->finding->tally;
+
+    return FREE_DISCARDS + FREE_DISCARDS_EACH * (double)tally->checked - (double)tally->discarded;
+}
+
 double ovid_budget_room(const struct ovid_budget *budget)
 {
     const struct ovid_tally *tally = &budget->finding->tally;
@@ -44,9 +51,9 @@ double ovid_budget_room(const struct ovid_budget *budget)
     double costly =
         fmin(COSTLY_DISCARDS + COSTLY_DISCARDS_EACH * checked, COSTLY_DISCARDS_EACH * wanted) -
         (double)tally->discarded_after_runs;
-    double any = FREE_DISCARDS + FREE_DISCARDS_EACH * checked - (double)tally->discarded;
+    
 
-    return budget->late ? 0 : fmin(wanted - checked, fmin(costly, any));
+    return budget->late ? 0 : fmin(wanted - checked, fmin(costly, ovid_budget_free_discards(budget)));
 }
 
 double ovid_budget_seconds(const struct ovid_budget *budget)

@@ -20,6 +20,9 @@ struct ovid_budget ovid_budget_for(const struct ovid_settings *settings,
 /* How many more groups are needed after those in the finding's tally, whatever becomes of them. */
 double ovid_budget_room(const struct ovid_budget *budget);
 
+/* How many more discards are put up with, if they cost no run. */
+double ovid_budget_free_discards(const struct ovid_budget *budget);
+
 /* The most that the relation may take; infinite if only groups count. */
 double ovid_budget_seconds(const struct ovid_budget *budget);
 

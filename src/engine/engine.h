@@ -11,9 +11,10 @@
 enum { OVID_MAX_JOBS = 256, OVID_DEFAULT_SHRINK_SECONDS = 20 };
 
 #define OVID_DEFAULT_FALSE_ALARMS 0.01
+#define OVID_MOST_FALSE_ALARMS 0.2
 
 enum ovid_strategy { OVID_RANDOM, OVID_LATIN, OVID_GUIDED };
-#define OVID_STRATEGY_NAMES "random latin guided"
+
 
 struct ovid_settings {
     uint64_t seed;

@@ -77,6 +77,7 @@ static void answer_groups(struct ovid_server *server, struct ovid_reader *reques
     const struct ovid_group *failed = ovid_serve_groups(server, &stretch);
     if (must_repeat(server)) {
         server->board->stop = false;
+ stretch.spare = 0;
         stretch.count = server->board->group - stretch.first + (failed != NULL);
         failed = ovid_serve_groups(server, &stretch);
     }

@@ -21,7 +21,7 @@ const struct ovid_group *ovid_serve_groups(struct ovid_server *server,
                                            const struct ovid_stretch *stretch)
 {
     struct ovid_board *board = server->board;
-    uint64_t counted = stretch->first, started = counted, end = counted + stretch->count;
+    uint64_t counted = stretch->first, started = counted, end = counted + stretch->count, spare = stretch->spare;
 
     ovid_tally_clear(&board->tally);
     board->group = counted;
@@ -34,6 +34,10 @@ const struct ovid_group *ovid_serve_groups(struct ovid_server *server,
                 return oldest;
             struct ovid_group_end ending = ovid_end_of(oldest);
             ovid_tally_add(&board->tally, &ending);
+            if (OVID_UNLIKELY(spare) && ending.outcome == OVID_DISCARDED && !ending.runs) {
+                spare--;
+                end++;
+            }
             atomic_store_explicit(&board->group, ++counted, memory_order_relaxed);
         } else if (started == end || is_full(server->subject, started - counted)) {
             collect(server, counted, started);

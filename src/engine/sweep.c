@@ -9,6 +9,8 @@
 /* Long enough to hide the round trip, short enough to share the last groups evenly. */
 #define STRETCH_SECONDS 0.02
 
+enum { STARVING = 20 /* discards for a group */, MOST_SPARE = 1000 };
+
 /* Neighbours that are both finished are merged, so there are at most two for each worker. */
 struct span {
     uint64_t first, count;
@@ -41,17 +43,31 @@ static double room(const struct sweeper *sweeper)
     return sweeper->sweep->failed ? 0 : ovid_budget_room(&sweeper->budget) - ahead(sweeper);
 }
 
+/* With few groups wanted and nearly all discarded, each round trip would bring only a few draws. Then
+ * one worker takes all that is wanted, and replaces its discards by itself. */
+static bool is_starving(const struct sweeper *sweeper)
+{
+    const struct ovid_tally *tally = &sweeper->finding->tally;
+
+    return !sweeper->span_count && room(sweeper) <= fmin(sweeper->size, MOST_SPARE) &&
+           tally->discarded - tally->discarded_after_runs > STARVING * (tally->checked + STARVING);
+}
+
 static void hand_out(struct sweeper *sweeper, struct ovid_worker *worker)
 {
     double share = ceil((room(sweeper) + ahead(sweeper)) / sweeper->settings->jobs);
     struct ovid_stretch stretch = {
-        sweeper->relation, sweeper->next,
-        (uint64_t)fmin(fmin(room(sweeper), share),
-                       fmax(sweeper->size, sweeper->engine->subject->at_once))};
+        .relation = sweeper->relation,
+        .first = sweeper->next,
+        .count = (uint64_t)fmin(fmin(room(sweeper), share), fmax(sweeper->size, sweeper->engine->subject->at_once))};
 
+    if (is_starving(sweeper)) {
+        stretch.count = (uint64_t)room(sweeper);
+        stretch.spare = (uint64_t)fmin(MOST_SPARE, ovid_budget_free_discards(&sweeper->budget) - room(sweeper));
+    }
     sweeper->spans[sweeper->span_count++] = (struct span){
-        .first = stretch.first, .count = stretch.count, .worker = worker, .started = ovid_now()};
-    sweeper->next += stretch.count;
+        .first = stretch.first, .count = stretch.count + stretch.spare, .worker = worker, .started = ovid_now()};
+    sweeper->next += stretch.count + stretch.spare;
     if (sweeper->budget.started == 0)
  sweeper->budget.started = ovid_now();
     worker->board->group = stretch.first;
@@ -106,12 +122,15 @@ while (&sweeper->spans[sweeper->span_count - 1] != span)
 
 static void take_success(struct sweeper *sweeper, const struct span *span)
 {
-    double took = ovid_now() - span->started, fitting = (double)span->count * STRETCH_SECONDS / took;
+    double took = ovid_now() - span->started, done = (double)(span->worker->board->group - span->first);
+    double fitting = done * STRETCH_SECONDS / took;
 
-    if (fitting < (double)span->count || (double)span->count >= floor(sweeper->size))
-        sweeper->size = fmin(fitting, 4 * (double)span->count);
+    if (fitting < done || done >= floor(sweeper->size))
+        sweeper->size = fmin(fitting, 4 * done);
     ovid_worker_answer(span->worker, sweeper->engine, took);
- if (span->worker->board->grown)
+ if (span->first + span->count == sweeper->next && !sweeper->budget.late)
+        sweeper->next = span->worker->board->group; /* it may not have needed its spare groups */
+    if (span->worker->board->grown)
         ovid_worker_stop(span->worker);
 }
 

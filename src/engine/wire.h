@@ -31,6 +31,7 @@ struct ovid_header {
 
 struct ovid_stretch {
     uint64_t relation, first, count;
+ uint64_t spare; /* more groups, one for each that is discarded without a run */
 };
 
 enum ovid_want { OVID_WANT_NOTHING, OVID_WANT_READINGS, OVID_WANT_RECORD };

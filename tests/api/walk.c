@@ -64,6 +64,11 @@ static void settings_choose_what_is_checked(void)
     ovid_report *report = run(test);
     CHECK(is_int(ovid_finding_input(ovid_report_finding(report, 0), 0, "x"), 50));
     ovid_report_free(report);
+    CHECK(ovid_test_set_strategy(test, "guided", NULL) && verdict_of(test) == OVID_VERDICT_FAIL);
+    CHECK(!ovid_test_set_strategy(test, "best", NULL));
+    ovid_test_set_false_alarms(test, 5);
+    CHECK(!ovid_test_run(test, NULL));
+    ovid_test_set_false_alarms(test, 0.001);
     ovid_test_set_time(test, NAN);
     CHECK(!ovid_test_run(test, NULL));
     ovid_test_free(test);

@@ -64,6 +64,8 @@ def test_every_command_takes_the_common_options(started, command):
         ("run ovid.mr --groups 0", "from 1"),
         ("run ovid.mr --jobs many", "`many`"),
         ("run ovid.mr --time soon", "`soon`"),
+        ("run ovid.mr --strategy best", "latin or guided"),
+        ("run ovid.mr --false-alarms 5", "at most 20%"),
         ("run ovid.mr --only order_does_not_mater", "order_does_not_matter"),
     ],
 )

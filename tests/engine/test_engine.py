@@ -47,6 +47,17 @@ def test_any_number_of_jobs_counts_the_same(ovid):
     assert 29000 < found[0]["discarded"] < 31000
 
 
+def test_a_starved_relation_checks_the_same_groups_with_any_number_of_jobs(ovid):
+    spec = relation("assume x > 0.998\nexpect out > 0")
+    found = [ovid.one(spec, "--jobs", jobs, groups=30) for jobs in (1, 3)]
+    assert without_times(found[0]) == without_times(found[1])
+    drawn = found[0]["groups"] + found[0]["discarded"]
+    # The last group drawn is the thirtieth to be kept, so none was skipped or drawn twice.
+    assert ovid.one(spec, "--first", drawn - 1, groups=1)["discarded"] == 0
+    kept = ovid.one(relation("expect rate 50%: x > 0.998"), "--shrink-time", 0, groups=drawn)
+    assert kept["rates"][0]["held"] == 30
+
+
 def test_the_printed_command_repeats_the_failure(ovid):
     spec = compiled(
         ovid,
