@@ -81,5 +81,6 @@ double sample(const char *family, double shift, double scale, int stream, int se
 
 int64_t huge_sample(const char *family, double scale, int stream, int seed)
 {
-    return 10000000000000000 + llround(sample(family, 0, scale, stream, seed) * (IS("poisson") ? 1 : 10));
+    return 10000000000000000 +
+           llround(sample(family, 0, scale, stream, seed) * (IS("poisson") ? 1 : 10));
 }

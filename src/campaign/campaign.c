@@ -23,7 +23,8 @@ uint64_t ovid_random_seed(void)
     return arc4random() >> 1;
 }
 
-static const char strategies[][8] = {[OVID_RANDOM] = "random", [OVID_LATIN] = "latin", [OVID_GUIDED] = "guided"};
+static const char strategies[][8] = {
+    [OVID_RANDOM] = "random", [OVID_LATIN] = "latin", [OVID_GUIDED] = "guided"};
 
 bool ovid_choose_strategy(struct ovid_settings *settings, const char *name, struct ovid_error *err)
 {
@@ -156,8 +157,7 @@ static const char *reproduction(const struct ovid_campaign *campaign,
             : OVID_MAX(finding->tally.checked, finding->statistics ? OVID_FEWEST_PAIRS_IN_ALL : 1),
         unstable ? " --jobs 1" : "");
     if (settings->strategy != OVID_RANDOM)
-        ovid_buffer_printf(&out, " --strategy %s",
-                           strategies[settings->strategy]);
+        ovid_buffer_printf(&out, " --strategy %s", strategies[settings->strategy]);
     if (settings->false_alarms > 0)
         ovid_buffer_printf(&out, " --false-alarms %g%%", 100 * settings->false_alarms);
     for (uint32_t i = 0; settings->pins && i < settings->pins->size; i++, pin.size = 0) {

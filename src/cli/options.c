@@ -12,7 +12,10 @@
 enum name {
     GROUPS,
     TIME,
-    ONLY, STRATEGY, FALSE_ALARMS, PIN,
+    ONLY,
+    STRATEGY,
+    FALSE_ALARMS,
+    PIN,
     SHRINK_PINS,
     FIRST,
     SHRINK_TIME,
@@ -31,8 +34,8 @@ static const struct {
     [TIME] = {"time", "S", "seconds for each relation; also as 5m or 2h"},
     [ONLY] = {"only", "NAME", "only this relation; may be repeated"},
     [STRATEGY] = {"strategy", "NAME", "how groups are chosen: random, latin or guided (random)"},
- [FALSE_ALARMS] = {"false-alarms", "P", "the chance that any statistical failure is false (1%)"},
- [PIN] = {"pin", "NAME=VALUE", "give an input or a relation's `let` this value"},
+    [FALSE_ALARMS] = {"false-alarms", "P", "the chance that any statistical failure is false (1%)"},
+    [PIN] = {"pin", "NAME=VALUE", "give an input or a relation's `let` this value"},
     [SHRINK_PINS] = {"shrink-pins", NULL, "let a failure's pinned values shrink too"},
     [FIRST] = {"first", "N", "start at group number N"},
     [SHRINK_TIME] = {"shrink-time", "S", "seconds for shrinking each failure (20)"},
@@ -95,7 +98,9 @@ static bool read_chance(double *chance, struct ovid_error *err)
 
     *chance = !ovid_parse_float(optarg, size, &value) ? 0 : optarg[size] ? value.f / 100 : value.f;
     return (*chance >= 1e-12 && *chance <= OVID_MOST_FALSE_ALARMS && strlen(optarg + size) <= 1) ||
-           ovid_fail(err, "--false-alarms takes a chance of at most 20%%, such as 1%% or 0.001, not `%s`", optarg);
+           ovid_fail(
+               err, "--false-alarms takes a chance of at most 20%%, such as 1%% or 0.001, not `%s`",
+               optarg);
 }
 
 static bool read_pin(struct ovid_request *request)
@@ -129,8 +134,8 @@ static bool read_option(enum name name, struct ovid_request *request)
     case TIME: return read_seconds(name, &settings->time, err);
     case SHRINK_TIME: return read_seconds(name, &settings->shrink_time, err);
     case STRATEGY: return ovid_choose_strategy(settings, optarg, err);
- case FALSE_ALARMS: return read_chance(&settings->false_alarms, err);
- case PIN: return read_pin(request);
+    case FALSE_ALARMS: return read_chance(&settings->false_alarms, err);
+    case PIN: return read_pin(request);
     case JOBS:
         if (!read_whole(name, 1, OVID_MAX_JOBS, &jobs, err))
             return false;

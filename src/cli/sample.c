@@ -44,7 +44,8 @@ static int sample(struct ovid_request *request, const struct ovid_spec *spec)
         return -1;
     }
     for (uint32_t i = 0; i < OVID_MAX(spec->relation_count, 1); i++) {
-        struct ovid_plan plan = ovid_plan_for(settings, spec->relation_count ? &spec->relations[i] : NULL);
+        struct ovid_plan plan =
+            ovid_plan_for(settings, spec->relation_count ? &spec->relations[i] : NULL);
         uint32_t count = settings->groups ? (uint32_t)settings->groups : DEFAULT_GROUPS;
         struct ovid_counterexample **groups = NULL;
         if (plan.relation && !ovid_campaign_chooses(&request->campaign, plan.relation))
@@ -68,5 +69,5 @@ static int perform(struct ovid_request *request)
 }
 
 const struct ovid_command ovid_sample_command = {
-    "sample",          "SPEC", "Show drawn inputs without running the subject",
-    "groups only pin strategy", true,   perform};
+    "sample", "SPEC", "Show drawn inputs without running the subject", "groups only pin strategy",
+    true,     perform};

@@ -51,9 +51,9 @@ double ovid_budget_room(const struct ovid_budget *budget)
     double costly =
         fmin(COSTLY_DISCARDS + COSTLY_DISCARDS_EACH * checked, COSTLY_DISCARDS_EACH * wanted) -
         (double)tally->discarded_after_runs;
-    
 
-    return budget->late ? 0 : fmin(wanted - checked, fmin(costly, ovid_budget_free_discards(budget)));
+    return budget->late ? 0
+                        : fmin(wanted - checked, fmin(costly, ovid_budget_free_discards(budget)));
 }
 
 double ovid_budget_seconds(const struct ovid_budget *budget)

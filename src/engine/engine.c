@@ -20,14 +20,14 @@ enum { DEFAULT_STRATA = 100 };
 void ovid_engine_init(struct ovid_engine *engine, struct ovid_subject *subject,
                       const struct ovid_settings *settings)
 {
-    *engine = (struct ovid_engine){
-        .subject = subject,
-        .settings = settings,
-        .workers = ovid_alloc(settings->jobs * sizeof *engine->workers),
-        /* Measures are only comparable between runs that are close in time. */
-        .reuse = {.costly = subject->spec->measures ? INFINITY
-                            : subject->stochastic   ? COSTLY_IF_STOCHASTIC
-                                                    : COSTLY}};
+    *engine =
+        (struct ovid_engine){.subject = subject,
+                             .settings = settings,
+                             .workers = ovid_alloc(settings->jobs * sizeof *engine->workers),
+                             /* Measures are only comparable between runs that are close in time. */
+                             .reuse = {.costly = subject->spec->measures ? INFINITY
+                                                 : subject->stochastic   ? COSTLY_IF_STOCHASTIC
+                                                                         : COSTLY}};
 }
 
 bool ovid_engine_finish(struct ovid_engine *engine, struct ovid_error *err)
@@ -72,25 +72,30 @@ bool ovid_engine_attend(struct ovid_engine *engine, double wanted, struct ovid_e
     return true;
 }
 
-struct ovid_plan ovid_plan_for(const struct ovid_settings *settings, const struct ovid_relation *relation)
+struct ovid_plan ovid_plan_for(const struct ovid_settings *settings,
+                               const struct ovid_relation *relation)
 {
     /* The interval of a rate needs independent groups. */
-    bool stratified = settings->strategy == OVID_LATIN && !(relation && ovid_count_expects(relation, ovid_is_rate));
+    bool stratified = settings->strategy == OVID_LATIN &&
+                      !(relation && ovid_count_expects(relation, ovid_is_rate));
 
     return (struct ovid_plan){.relation = relation,
                               .seed = settings->seed,
                               .pins = settings->pins,
                               .keeps_pins = !settings->shrink_pins,
-                              .strata = !stratified ? 0 : settings->groups ? settings->groups : DEFAULT_STRATA};
+                              .strata = !stratified        ? 0
+                                        : settings->groups ? settings->groups
+                                                           : DEFAULT_STRATA};
 }
 
-static void examine_failure(struct ovid_engine *engine, const struct ovid_plan *plan, struct ovid_arena *arena,
-                            struct ovid_finding *finding)
+static void examine_failure(struct ovid_engine *engine, const struct ovid_plan *plan,
+                            struct ovid_arena *arena, struct ovid_finding *finding)
 {
     const struct ovid_counterexample *example = finding->counterexample;
 
     if (finding->verdict != OVID_FAIL || finding->statistics || engine->settings->groups == 1 ||
-        example->failed_reruns < example->reruns || example->outputs_vary || example->reason == OVID_TIMED_OUT ||
+        example->failed_reruns < example->reruns || example->outputs_vary ||
+        example->reason == OVID_TIMED_OUT ||
         (engine->subject->is_shared && example->reason == OVID_CRASHED))
         return;
     ovid_survey(engine, plan, arena, finding);
@@ -99,25 +104,30 @@ static void examine_failure(struct ovid_engine *engine, const struct ovid_plan *
 }
 
 /* All but the `expect sometimes mean`s, which each have a search of their own. */
-static bool check_groups(struct ovid_engine *engine, const struct ovid_plan *plan, struct ovid_arena *arena,
-                         struct ovid_finding *finding, struct ovid_sweep *sweep, struct ovid_error *err)
+static bool check_groups(struct ovid_engine *engine, const struct ovid_plan *plan,
+                         struct ovid_arena *arena, struct ovid_finding *finding,
+                         struct ovid_sweep *sweep, struct ovid_error *err)
 {
     const struct ovid_relation *relation = plan->relation;
 
     if (ovid_count_expects(relation, ovid_is_repeated))
         return ovid_hear_groups(engine, plan, OVID_ALL_STATEMENTS, arena, finding, sweep, err);
     finding->verdict = OVID_PASS;
-    if (relation->has_expect && ovid_count_expects(relation, ovid_is_sometimes_mean) == ovid_count_expects(relation, ovid_is_expect))
+    if (relation->has_expect && ovid_count_expects(relation, ovid_is_sometimes_mean) ==
+                                    ovid_count_expects(relation, ovid_is_expect))
         return true;
     /* A search would bias the share of groups in which something holds. */
     bool guided = engine->settings->strategy == OVID_GUIDED && !relation->tally_count;
     return (guided ? ovid_search_by_margin : ovid_sweep)(engine, relation, finding, sweep, err);
 }
 
-static bool seek_witnesses(struct ovid_engine *engine, const struct ovid_plan *plan, struct ovid_arena *arena,
-                           struct ovid_finding *finding, struct ovid_sweep *sweep, struct ovid_error *err)
+static bool seek_witnesses(struct ovid_engine *engine, const struct ovid_plan *plan,
+                           struct ovid_arena *arena, struct ovid_finding *finding,
+                           struct ovid_sweep *sweep, struct ovid_error *err)
 {
-    for (uint32_t i = 0; i < plan->relation->statement_count && !sweep->failed && finding->verdict != OVID_FAIL; i++) {
+    for (uint32_t i = 0;
+         i < plan->relation->statement_count && !sweep->failed && finding->verdict != OVID_FAIL;
+         i++) {
         struct ovid_finding search = {.name = finding->name, .verdict = OVID_INCONCLUSIVE};
         if (!ovid_is_sometimes_mean(&plan->relation->statements[i]))
             continue;

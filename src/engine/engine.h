@@ -15,7 +15,6 @@ enum { OVID_MAX_JOBS = 256, OVID_DEFAULT_SHRINK_SECONDS = 20 };
 
 enum ovid_strategy { OVID_RANDOM, OVID_LATIN, OVID_GUIDED };
 
-
 struct ovid_settings {
     uint64_t seed;
     uint64_t first;  /* the number of the first group */
@@ -23,8 +22,8 @@ struct ovid_settings {
     double time;     /* 0 for no such limit; with neither limit, defaults apply */
     double shrink_time;
     double false_alarms; /* the chance of any, in a whole campaign; 0 for the default */
- enum ovid_strategy strategy;
- unsigned jobs;
+    enum ovid_strategy strategy;
+    unsigned jobs;
     const struct ovid_dict *pins; /* may be NULL */
     bool shrink_pins;
     const volatile sig_atomic_t *interrupt; /* may be NULL */
@@ -35,7 +34,7 @@ struct ovid_engine {
     struct ovid_subject *subject;
     const struct ovid_settings *settings;
     struct ovid_worker *workers; /* `jobs` of them, each started when it is first needed */
- struct ovid_reuse reuse;
+    struct ovid_reuse reuse;
 };
 
 /* Borrows both. */
@@ -47,7 +46,8 @@ void ovid_engine_free(struct ovid_engine *engine);
 bool ovid_engine_finish(struct ovid_engine *engine, struct ovid_error *err);
 
 /* `relation` may be NULL. */
-struct ovid_plan ovid_plan_for(const struct ovid_settings *settings, const struct ovid_relation *relation);
+struct ovid_plan ovid_plan_for(const struct ovid_settings *settings,
+                               const struct ovid_relation *relation);
 
 /* Starts up to `wanted` more workers, waits a moment, and leaves the news of those that were busy.
  * False if one cannot start. */

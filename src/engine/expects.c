@@ -38,7 +38,8 @@ double ovid_alarm_share(const struct ovid_spec *spec, const struct ovid_settings
         shares += ovid_count_expects(each, ovid_is_rate) +
                   ovid_count_expects(each, ovid_is_sometimes_mean) +
                   (ovid_count_expects(each, ovid_is_repeated) > 0);
-    return (settings->false_alarms > 0 ? settings->false_alarms : OVID_DEFAULT_FALSE_ALARMS) / shares;
+    return (settings->false_alarms > 0 ? settings->false_alarms : OVID_DEFAULT_FALSE_ALARMS) /
+           shares;
 }
 
 const char *ovid_line_of(struct ovid_place place, struct ovid_arena *arena)

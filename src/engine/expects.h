@@ -1,4 +1,5 @@
-/* expects.h: the kinds of `expect`, and the risk of a false alarm that each statistical one gets. */
+/* expects.h: the kinds of `expect`, and the risk of a false alarm that each statistical one gets.
+ */
 #ifndef OVID_ENGINE_EXPECTS_H
 #define OVID_ENGINE_EXPECTS_H
 

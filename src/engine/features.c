@@ -16,8 +16,9 @@ struct ovid_column {
 
 static struct ovid_column *add_column(struct ovid_features *features, const char *name)
 {
-    struct ovid_column column = {.name = name,
-                                 .values = ovid_arena_alloc(&features->arena, features->most_rows * sizeof(double))};
+    struct ovid_column column = {
+        .name = name,
+        .values = ovid_arena_alloc(&features->arena, features->most_rows * sizeof(double))};
 
     OVID_APPEND(&features->arena, features->columns, features->count, column);
     return &features->columns[features->count - 1];
@@ -26,16 +27,18 @@ static struct ovid_column *add_column(struct ovid_features *features, const char
 static void note(struct ovid_features *features, struct ovid_buffer *name, struct ovid_value value)
 {
     bool is_length = !ovid_is_number(value);
-    const struct ovid_value *place = ovid_dict_find(features->places, ovid_text(name->data, name->size));
+    const struct ovid_value *place =
+        ovid_dict_find(features->places, ovid_text(name->data, name->size));
 
     if (!place && !features->rows && features->count < MOST_COLUMNS) {
         const char *key = ovid_arena_copy(&features->arena, name->data, name->size);
         ovid_dict_set(&features->arena, features->places, key, ovid_int(features->count));
-        struct ovid_column *column = add_column(features, is_length ? ovid_arena_printf(&features->arena, "len(%s)", key) : key);
+        struct ovid_column *column = add_column(
+            features, is_length ? ovid_arena_printf(&features->arena, "len(%s)", key) : key);
         column->is_float = value.type == OVID_FLOAT;
         column->is_bool = value.type == OVID_BOOL;
         column->is_length = is_length;
-        
+
         place = ovid_dict_find(features->places, ovid_string(key));
     }
     if (!place)
@@ -44,20 +47,22 @@ static void note(struct ovid_features *features, struct ovid_buffer *name, struc
                     : is_length             ? value.size
                                             : ovid_as_double(value);
     /* A bound on an int that no double holds would not be exact. */
-    bool usable = features->columns[place->i].is_length == is_length && (value.type == OVID_FLOAT || fabs(number) < 0x1p53);
+    bool usable = features->columns[place->i].is_length == is_length &&
+                  (value.type == OVID_FLOAT || fabs(number) < 0x1p53);
     features->columns[place->i].values[features->rows] = usable ? number : NAN;
 }
 
 static bool is_word(struct ovid_value key)
 {
     for (uint32_t i = 0; key.type == OVID_TEXT && i < key.size; i++)
-        if (!isalpha((unsigned char)key.text[i]) && key.text[i] != '_' && !(i && isdigit((unsigned char)key.text[i])))
+        if (!isalpha((unsigned char)key.text[i]) && key.text[i] != '_' &&
+            !(i && isdigit((unsigned char)key.text[i])))
             return false;
     return key.type == OVID_TEXT && key.size;
 }
 
-static void note_fields(struct ovid_features *features, struct ovid_buffer *name, struct ovid_value dict,
-                        const char *mark, unsigned depth)
+static void note_fields(struct ovid_features *features, struct ovid_buffer *name,
+                        struct ovid_value dict, const char *mark, unsigned depth)
 {
     size_t start = name->size;
 
@@ -73,7 +78,8 @@ static void note_fields(struct ovid_features *features, struct ovid_buffer *name
     }
 }
 
-void ovid_features_add(struct ovid_features *features, const struct ovid_counterexample *group, bool failed)
+void ovid_features_add(struct ovid_features *features, const struct ovid_counterexample *group,
+                       bool failed)
 {
     struct ovid_buffer name = {0};
 
@@ -108,34 +114,45 @@ static void prune(struct ovid_features *features)
         struct ovid_column column = features->columns[i];
         bool repeats = is_constant(column.values, features->rows);
         for (uint32_t j = 0; j < kept && !repeats; j++)
-            repeats = memcmp(column.values, features->columns[j].values, features->rows * sizeof(double)) == 0;
+            repeats = memcmp(column.values, features->columns[j].values,
+                             features->rows * sizeof(double)) == 0;
         if (!repeats)
             features->columns[kept++] = column;
     }
     features->count = kept;
 }
 
-static void add_ratio(struct ovid_features *features, struct ovid_column above, struct ovid_column below)
+static void add_ratio(struct ovid_features *features, struct ovid_column above,
+                      struct ovid_column below)
 {
     for (size_t row = 0; row < features->rows; row++)
         if (below.values[row] == 0 && !below.is_float && !above.is_float)
             return; /* the `assume` would divide ints by zero */
-    double *values = add_column(features, ovid_arena_printf(&features->arena, "%s / %s", above.name, below.name))->values;
+    double *values =
+        add_column(features, ovid_arena_printf(&features->arena, "%s / %s", above.name, below.name))
+            ->values;
     for (size_t row = 0; row < features->rows; row++)
         values[row] = above.values[row] / below.values[row];
 }
 
-static void write_limit(struct ovid_buffer *out, const struct ovid_column *column, struct ovid_limit limit, bool above, bool negated)
+static void write_limit(struct ovid_buffer *out, const struct ovid_column *column,
+                        struct ovid_limit limit, bool above, bool negated)
 {
     if (column->is_bool) {
         ovid_buffer_printf(out, "%s%s", above != negated ? "" : "not ", column->name);
         return;
     }
-    ovid_buffer_printf(out, "%s %s%s ", column->name, above != negated ? ">" : "<", limit.is_strict != negated ? "" : "=");
-    ovid_write(out, limit.value == trunc(limit.value) && fabs(limit.value) < 1e9 ? ovid_int((int64_t)limit.value) : ovid_float(limit.value), OVID_SPEC);
+    ovid_buffer_printf(out, "%s %s%s ", column->name, above != negated ? ">" : "<",
+                       limit.is_strict != negated ? "" : "=");
+    ovid_write(out,
+               limit.value == trunc(limit.value) && fabs(limit.value) < 1e9
+                   ? ovid_int((int64_t)limit.value)
+                   : ovid_float(limit.value),
+               OVID_SPEC);
 }
 
-static void write_bound(struct ovid_buffer *out, const struct ovid_column *column, struct ovid_bound bound, bool negated, bool alone)
+static void write_bound(struct ovid_buffer *out, const struct ovid_column *column,
+                        struct ovid_bound bound, bool negated, bool alone)
 {
     bool is_gap = bound.lower.is_set && bound.upper.is_set;
 
@@ -148,14 +165,15 @@ static void write_bound(struct ovid_buffer *out, const struct ovid_column *colum
     ovid_buffer_puts(out, is_gap && !alone ? ")" : "");
 }
 
-static const char *describe(const struct ovid_features *features, const struct ovid_box *box, bool negated,
-                            struct ovid_arena *arena)
+static const char *describe(const struct ovid_features *features, const struct ovid_box *box,
+                            bool negated, struct ovid_arena *arena)
 {
     struct ovid_buffer text = {0};
 
     for (size_t i = 0; i < box->count; i++) {
         ovid_buffer_puts(&text, !i ? "" : negated ? " or " : " and ");
-        write_bound(&text, &features->columns[box->bounds[i].feature], box->bounds[i], negated, box->count == 1);
+        write_bound(&text, &features->columns[box->bounds[i].feature], box->bounds[i], negated,
+                    box->count == 1);
     }
     const char *copy = ovid_arena_copy(arena, text.data, text.size);
     ovid_buffer_free(&text);

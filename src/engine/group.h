@@ -14,7 +14,7 @@ struct ovid_plan {
     uint64_t seed;
     const struct ovid_dict *pins; /* inputs and locals that are given, by name; may be NULL */
     bool keeps_pins;              /* else they shrink by value */
- uint64_t strata; /* of a Latin hypercube of sources; 0 for none */
+    uint64_t strata;              /* of a Latin hypercube of sources; 0 for none */
 };
 
 enum ovid_outcome {
@@ -39,8 +39,8 @@ struct ovid_group {
     struct ovid_readings readings;
 
     /* The caller's to set. */
-    uint64_t repeat;     /* each gives the same draws another seed */
-    bool takes_readings; /* else the `expect`s that need repeats are passed over */
+    uint64_t repeat;              /* each gives the same draws another seed */
+    bool takes_readings;          /* else the `expect`s that need repeats are passed over */
     double (*widest)[OVID_UNITS]; /* by statement, as in a tally; may be NULL */
 };
 

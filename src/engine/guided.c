@@ -24,7 +24,8 @@ struct climber {
     struct ovid_record children[BROOD];
 };
 
-static void breed(struct climber *climber, struct ovid_prober *prober, uint64_t number, uint64_t seed)
+static void breed(struct climber *climber, struct ovid_prober *prober, uint64_t number,
+                  uint64_t seed)
 {
     struct ovid_random random = {ovid_hash_word(seed ^ prober->relation->hash, number)};
 
@@ -68,11 +69,13 @@ static void select_among(struct climber *climber, const struct ovid_probe *brood
     climber->before = NULL;
     if (fittest && (!climber->best || fittest->end.margin <= climber->margin))
         adopt(climber, fittest);
-    bool progress = climber->age++ < ROUNDS_OF_SCOUTING || climber->margin < climber->mark * (1 - PROGRESS);
+    bool progress =
+        climber->age++ < ROUNDS_OF_SCOUTING || climber->margin < climber->mark * (1 - PROGRESS);
     climber->mark = progress ? climber->margin : climber->mark;
     climber->stalled = progress ? 0 : climber->stalled + 1;
     /* Many relations have a trivial case with no room at all, from which no step leads on. */
-    if (climber->best && climber->stalled > OVID_MIN(PATIENCE + climber->best->count, MOST_PATIENCE)) {
+    if (climber->best &&
+        climber->stalled > OVID_MIN(PATIENCE + climber->best->count, MOST_PATIENCE)) {
         climber->best = NULL;
         climber->age = climber->stalled = 0;
     }
@@ -84,7 +87,8 @@ bool ovid_search_by_margin(struct ovid_engine *engine, const struct ovid_relatio
 {
     const struct ovid_settings *settings = engine->settings;
     struct ovid_budget budget = ovid_budget_for(settings, relation, finding);
-    struct ovid_prober prober = {.engine = engine, .relation = relation, .want = OVID_WANT_RECORD, .budget = &budget};
+    struct ovid_prober prober = {
+        .engine = engine, .relation = relation, .want = OVID_WANT_RECORD, .budget = &budget};
     struct climber *climbers = ovid_alloc(MOST_CLIMBERS * sizeof *climbers);
     bool able = true;
 
@@ -94,10 +98,13 @@ bool ovid_search_by_margin(struct ovid_engine *engine, const struct ovid_relatio
         ovid_prober_clear(&prober);
         for (size_t i = 0; i < count; i++, number += BROOD)
             breed(&climbers[i], &prober, number, settings->seed);
-        prober.deadline = (budget.started > 0 ? budget.started : INFINITY) + ovid_budget_seconds(&budget);
+        prober.deadline =
+            (budget.started > 0 ? budget.started : INFINITY) + ovid_budget_seconds(&budget);
         able = ovid_prober_run(&prober, err);
         for (const struct ovid_probe *probe = prober.probes;
-             probe < prober.probes + prober.count && probe->done && finding->tally.checked < budget.wanted; probe++) {
+             probe < prober.probes + prober.count && probe->done &&
+             finding->tally.checked < budget.wanted;
+             probe++) {
             if (probe->end.outcome >= OVID_VIOLATED)
                 ovid_probe_blame(probe, sweep);
             else

@@ -49,7 +49,9 @@ size_t ovid_hearing_ask(const struct ovid_hearing *hearing, struct ovid_prober *
                         ? first_look - hearing->repeats
                         : OVID_MIN(OVID_MAX(hearing->repeats / 4, 1), LARGEST_STEP);
 
-    step = hearing->state >= OVID_IN_DOUBT ? 0 : OVID_MIN(step, most_repeats(hearing) - hearing->repeats);
+    step = hearing->state >= OVID_IN_DOUBT
+               ? 0
+               : OVID_MIN(step, most_repeats(hearing) - hearing->repeats);
     for (uint64_t i = 0; i < step; i++)
         ovid_prober_add(prober, hearing->group, hearing->first_repeat + hearing->repeats + i,
                         hearing->script);
@@ -84,7 +86,8 @@ static void add_pair(struct ovid_hearing *hearing, struct ovid_heard_claim *hear
                              ovid_difference(reading->left, reading->right), 0};
     double size = fmax(fabs(ovid_as_double(reading->left)), fabs(ovid_as_double(reading->right)));
 
-    if (claim->by_deviation && (reading->left.type == OVID_FLOAT || reading->right.type == OVID_FLOAT)) {
+    if (claim->by_deviation &&
+        (reading->left.type == OVID_FLOAT || reading->right.type == OVID_FLOAT)) {
         pair.allowed = DEFAULT_RELATIVE * size; /* counts only if neither side varies */
         /* Else two ways to round one constant would be two distributions. */
         if (fabs(pair.difference) <= fmin(ROUNDING * size, 0.5))
@@ -92,13 +95,15 @@ static void add_pair(struct ovid_hearing *hearing, struct ovid_heard_claim *hear
     } else if (!claim->by_deviation && ovid_is_tolerant(reading->comparison)) {
         pair.allowed = reading->absolute;
     }
-    hearing->varied |= claim->count && (pair.left != claim->pairs[0].left || pair.right != claim->pairs[0].right);
+    hearing->varied |=
+        claim->count && (pair.left != claim->pairs[0].left || pair.right != claim->pairs[0].right);
     ovid_claim_add(claim, pair);
 }
 
 static void take_readings(struct ovid_hearing *hearing, const struct ovid_probe *probe)
 {
-    uint32_t count = (uint32_t)((size_t)(probe->wanted.end - probe->wanted.at) / sizeof(struct ovid_reading));
+    uint32_t count =
+        (uint32_t)((size_t)(probe->wanted.end - probe->wanted.at) / sizeof(struct ovid_reading));
     struct ovid_reader reader = probe->wanted;
     struct ovid_reading reading;
 
@@ -116,7 +121,9 @@ static void take_readings(struct ovid_hearing *hearing, const struct ovid_probe 
         if (hearing->pairs == 1) {
             *heard = (struct ovid_heard_claim){
                 .claim = claim_for(&hearing->relation->statements[reading.statement], &reading),
-                .statement = reading.statement, .reading = i, .origin = reading.right};
+                .statement = reading.statement,
+                .reading = i,
+                .origin = reading.right};
             hearing->claim_count++;
         }
         if (at > hearing->claim_count || heard->statement != reading.statement)
@@ -185,9 +192,12 @@ static void look(struct ovid_hearing *hearing)
 {
     bool all_shown = true;
 
-    for (struct ovid_heard_claim *each = hearing->claims; each < hearing->claims + hearing->claim_count; each++) {
-        bool enough = each->claim.kind == OVID_OF_MOST_PAIRS || hearing->pairs >= hearing->fewest_pairs;
-        all_shown &= each->shown = each->shown || (enough && ovid_claim_is_shown(&each->claim, hearing->odds));
+    for (struct ovid_heard_claim *each = hearing->claims;
+         each < hearing->claims + hearing->claim_count; each++) {
+        bool enough =
+            each->claim.kind == OVID_OF_MOST_PAIRS || hearing->pairs >= hearing->fewest_pairs;
+        all_shown &= each->shown =
+            each->shown || (enough && ovid_claim_is_shown(&each->claim, hearing->odds));
     }
     double score = hearing->state == OVID_CONFIRMING ? test_doubt(hearing) : 0;
     if (hearing->state == OVID_REFUTED)
@@ -254,7 +264,8 @@ static double room_of(const struct ovid_claim *claim, const struct ovid_interval
            sqrt((double)claim->count);
 }
 
-struct ovid_estimate ovid_hearing_estimate(const struct ovid_hearing *hearing, struct ovid_arena *arena)
+struct ovid_estimate ovid_hearing_estimate(const struct ovid_hearing *hearing,
+                                           struct ovid_arena *arena)
 {
     static const enum ovid_quantity quantities[] = {[OVID_TOO_NARROW] = OVID_VARIANCE_RATIO,
                                                     [OVID_TOO_WIDE] = OVID_VARIANCE_RATIO,
@@ -276,17 +287,19 @@ struct ovid_estimate ovid_hearing_estimate(const struct ovid_hearing *hearing, s
         if (chosen && !(room < least.room))
             continue;
         chosen = heard;
-        least = (struct ovid_estimate){
-            .quantity = heard->claim.kind == OVID_OF_MOST_PAIRS ? OVID_SHARE_HELD : quantities[doubt.aspect],
-            .interval = interval,
-            .from = heard->claim.origin + doubt.from,
-            .to = heard->claim.origin + doubt.to,
-            .room = isnan(room) ? INFINITY : room,
-            .pairs = heard->claim.count - first,
-            .group = hearing->group};
+        least = (struct ovid_estimate){.quantity = heard->claim.kind == OVID_OF_MOST_PAIRS
+                                                       ? OVID_SHARE_HELD
+                                                       : quantities[doubt.aspect],
+                                       .interval = interval,
+                                       .from = heard->claim.origin + doubt.from,
+                                       .to = heard->claim.origin + doubt.to,
+                                       .room = isnan(room) ? INFINITY : room,
+                                       .pairs = heard->claim.count - first,
+                                       .group = hearing->group};
     }
     if (chosen)
-        least.location = ovid_line_of(hearing->relation->statements[chosen->statement].place, arena);
+        least.location =
+            ovid_line_of(hearing->relation->statements[chosen->statement].place, arena);
     return least;
 }
 

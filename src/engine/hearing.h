@@ -1,7 +1,7 @@
 /* hearing.h: one group, repeated under other seeds until its claims are decided.
  *
- * A doubt suspends the hearing. Its caller then grants a risk of false alarm, and the doubt is tested
- * on repeats that come after it. */
+ * A doubt suspends the hearing. Its caller then grants a risk of false alarm, and the doubt is
+ * tested on repeats that come after it. */
 #ifndef OVID_ENGINE_HEARING_H
 #define OVID_ENGINE_HEARING_H
 

@@ -30,7 +30,7 @@ bool ovid_preview(const struct ovid_spec *spec, const struct ovid_plan *plan,
                   struct ovid_error *err)
 {
     struct ovid_runner runner = ovid_idle_runner();
- struct ovid_group group = {.takes_readings = true};
+    struct ovid_group group = {.takes_readings = true};
     uint32_t wanted = *count;
     bool sound = true;
 

@@ -115,7 +115,8 @@ static bool take_answers(struct batch *batch, struct ovid_worker *worker, const 
     return sound && !worker->board->grown;
 }
 
-static void take_death(struct batch *batch, const struct ovid_worker *worker, const struct piece *piece)
+static void take_death(struct batch *batch, const struct ovid_worker *worker,
+                       const struct piece *piece)
 {
     struct ovid_prober *prober = batch->prober;
     struct ovid_probe *probe =
@@ -123,7 +124,8 @@ static void take_death(struct batch *batch, const struct ovid_worker *worker, co
 
     OVID_APPEND(&prober->arena, probe->endings, probe->ending_count,
                 ovid_worker_ending(worker, prober->engine->subject->spec, &prober->arena));
-    probe->end = (struct ovid_group_end){.outcome = OVID_FAULTED, .fault = probe->endings->fault.kind};
+    probe->end =
+        (struct ovid_group_end){.outcome = OVID_FAULTED, .fault = probe->endings->fault.kind};
     probe->wanted = (struct ovid_reader){0};
     probe->done = true;
     note_failure(batch, probe);
@@ -169,7 +171,8 @@ bool ovid_prober_run(struct ovid_prober *prober, struct ovid_error *err)
         for (unsigned job = 0; job < jobs; job++)
             if (engine->workers[job].state == OVID_READY && has_work(&batch))
                 hand_out(&batch, job);
-        able = ovid_engine_attend(engine, has_work(&batch) ? (double)(batch.end - batch.next) : 0, err);
+        able = ovid_engine_attend(engine, has_work(&batch) ? (double)(batch.end - batch.next) : 0,
+                                  err);
         for (unsigned job = 0; job < jobs; job++)
             if (batch.pieces[job].count && engine->workers[job].news != OVID_SAW_NOTHING)
                 take_news(&batch, job);

@@ -13,7 +13,10 @@
 enum { FEWEST_TRIED = 30 };
 
 /* Apart, so that no test sees a seed that chose what it tests. */
-enum { SHRINKING_SEEDS = OVID_MOST_REPEATS_OF_A_GROUP, FINAL_SEEDS = 2 * OVID_MOST_REPEATS_OF_A_GROUP };
+enum {
+    SHRINKING_SEEDS = OVID_MOST_REPEATS_OF_A_GROUP,
+    FINAL_SEEDS = 2 * OVID_MOST_REPEATS_OF_A_GROUP
+};
 
 struct retrial {
     struct ovid_trial trial;
@@ -24,8 +27,8 @@ struct retrial {
     double most_pairs;
 };
 
-static struct ovid_hearing rehearing(const struct retrial *retrial, const struct ovid_record *script,
-                                     uint64_t first_repeat)
+static struct ovid_hearing rehearing(const struct retrial *retrial,
+                                     const struct ovid_record *script, uint64_t first_repeat)
 {
     const struct ovid_hearing *original = retrial->original;
 
@@ -78,8 +81,8 @@ static enum ovid_attempt attempt(struct ovid_trial *trial, const struct ovid_rec
 }
 
 /* One repeat stands for the group; the sides are those of all. */
-static struct ovid_counterexample *exhibit(struct retrial *retrial, const struct ovid_hearing *hearing,
-                                           struct ovid_arena *arena)
+static struct ovid_counterexample *
+exhibit(struct retrial *retrial, const struct ovid_hearing *hearing, struct ovid_arena *arena)
 {
     const struct ovid_heard_claim *claim = &hearing->claims[hearing->suspect];
     struct ovid_replay *replay = &retrial->replay;
@@ -92,7 +95,8 @@ static struct ovid_counterexample *exhibit(struct retrial *retrial, const struct
                               &retrial->finding->statistics->estimate, arena);
 }
 
-static void confirm(struct retrial *retrial, const struct ovid_record *script, struct ovid_arena *arena)
+static void confirm(struct retrial *retrial, const struct ovid_record *script,
+                    struct ovid_arena *arena)
 {
     struct ovid_hearing hearing = rehearing(retrial, script, FINAL_SEEDS);
     const struct ovid_counterexample *first = retrial->finding->counterexample;
@@ -117,12 +121,16 @@ void ovid_show_refutation(struct ovid_engine *engine, const struct ovid_plan *pl
     double score = fmax(ovid_claim_doubt(claim).score, 1), seconds = engine->settings->shrink_time;
     struct retrial retrial = {
         .trial = {attempt, &retrial.replay.record},
-        .prober = {.engine = engine, .relation = plan->relation, .want = OVID_WANT_READINGS, .impatient = true},
+        .prober = {.engine = engine,
+                   .relation = plan->relation,
+                   .want = OVID_WANT_READINGS,
+                   .impatient = true},
         .original = hearing,
         .finding = finding,
-        .most_pairs = hearing->doubt.aspect == OVID_NO_EFFECT
-                          ? FEWEST_TRIED
-                          : fmax(FEWEST_TRIED, 2 * (double)claim->count * pow(SCORE_TO_KEEP / score, 2)),
+        .most_pairs =
+            hearing->doubt.aspect == OVID_NO_EFFECT
+                ? FEWEST_TRIED
+                : fmax(FEWEST_TRIED, 2 * (double)claim->count * pow(SCORE_TO_KEEP / score, 2)),
     };
     struct ovid_record best = {0};
 

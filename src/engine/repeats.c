@@ -58,14 +58,15 @@ static void open_hearings(struct court *court)
                         .group = court->next,
                         .focus = court->focus,
                         .odds = ODDS_TO_PASS * (seeks_witness(court) ? rank * (rank + 1) : 1),
-                        .fewest_pairs = seeks_witness(court) ? OVID_FEWEST_PAIRS_IN_ALL
-                                                             : (OVID_FEWEST_PAIRS_IN_ALL + wanted - 1) / wanted}};
+                        .fewest_pairs = seeks_witness(court)
+                                            ? OVID_FEWEST_PAIRS_IN_ALL
+                                            : (OVID_FEWEST_PAIRS_IN_ALL + wanted - 1) / wanted}};
         court->next++;
     }
 }
 
-/* The k-th doubt gets 1 / (k (k + 1)) of the share. A `sometimes` fails only if every group does, so
- * there the count starts anew with each. */
+/* The k-th doubt gets 1 / (k (k + 1)) of the share. A `sometimes` fails only if every group does,
+ * so there the count starts anew with each. */
 static void grant_risk(struct court *court)
 {
     struct ovid_hearing *hearing = &seat_of(court, court->first)->hearing;
@@ -91,16 +92,19 @@ static bool hear_round(struct court *court, struct ovid_error *err)
     double took = ovid_now() - fmax(started, court->budget.started);
     for (uint64_t group = court->first; group < court->next; group++) {
         struct seat *seat = seat_of(court, group);
-        const struct ovid_probe *failed = ovid_hearing_take(&seat->hearing, prober->probes + at, seat->asked);
+        const struct ovid_probe *failed =
+            ovid_hearing_take(&seat->hearing, prober->probes + at, seat->asked);
         at += seat->asked;
         seat->seconds += seat->asked ? took * (double)seat->asked / (double)prober->count : 0;
         if (failed) {
             ovid_probe_blame(failed, court->sweep);
             while (court->next > group + 1)
                 ovid_hearing_free(&seat_of(court, --court->next)->hearing);
-            court->budget.wanted = OVID_MIN(court->budget.wanted, court->finding->tally.checked + 1);
-        } else if (seat->hearing.state == OVID_SCREENING && seat->hearing.pairs >= FEWEST_BEFORE_CUT &&
-                   court->budget.wanted > 1 && seat->seconds > most / GROUPS_IN_TIME) {
+            court->budget.wanted =
+                OVID_MIN(court->budget.wanted, court->finding->tally.checked + 1);
+        } else if (seat->hearing.state == OVID_SCREENING &&
+                   seat->hearing.pairs >= FEWEST_BEFORE_CUT && court->budget.wanted > 1 &&
+                   seat->seconds > most / GROUPS_IN_TIME) {
             ovid_hearing_close(&seat->hearing);
         }
     }
@@ -112,7 +116,8 @@ static void keep_estimate(struct court *court, const struct ovid_hearing *hearin
 {
     struct ovid_statistics *statistics = court->finding->statistics;
     struct ovid_estimate estimate = ovid_hearing_estimate(hearing, court->arena);
-    bool first_of_its_kind = hearing->state == OVID_SHOWN       ? seeks_witness(court) || !statistics->estimate.pairs
+    bool first_of_its_kind = hearing->state == OVID_SHOWN
+                                 ? seeks_witness(court) || !statistics->estimate.pairs
                              : hearing->state == OVID_UNDECIDED ? statistics->undecided == 1
                              : hearing->state == OVID_SUSPECTED ? statistics->suspected == 1
                                                                 : true;
@@ -129,9 +134,10 @@ static bool conclude(struct court *court, struct ovid_hearing *hearing, struct o
     struct ovid_group_end end = hearing->end;
 
     if (hearing->state == OVID_MISSHAPEN) {
-        ovid_fail_at(err, court->plan->relation->place,
-                     "in `%s`, the lists or dicts whose means are compared change their size with the seed",
-                     finding->name);
+        ovid_fail_at(
+            err, court->plan->relation->place,
+            "in `%s`, the lists or dicts whose means are compared change their size with the seed",
+            finding->name);
         return ovid_hint(err, "compare a fixed slice of them, or a summary such as a sum");
     }
     end.runs = 0;
@@ -190,15 +196,21 @@ static const char *why_undecided(const struct court *court)
         return ovid_arena_printf(
             court->arena, "group %" PRIu64 " seems to fail, but that could not be confirmed; %s",
             statistics->estimate.group,
-            isfinite(ovid_budget_seconds(&court->budget)) && statistics->estimate.pairs < OVID_MOST_REPEATS_OF_A_GROUP ? "more --time may settle it" : "a larger change of the inputs may settle it");
-    return ovid_arena_printf(
-        court->arena, "%" PRIu64 " of %" PRIu64 " groups could not be decided; %s%s", statistics->undecided,
-        court->finding->tally.checked,
-        statistics->estimate.pairs < OVID_MOST_REPEATS_OF_A_GROUP / 2 && isfinite(ovid_budget_seconds(&court->budget))
-            ? "give it more --time, or " : "",
-        statistics->estimate.quantity == OVID_SHARE_HELD
-            ? "leave the measures more room, or make the runs longer"
-            : "change the inputs by more, or allow for near-equality with `~=`, `>~` or a wider `within`");
+            isfinite(ovid_budget_seconds(&court->budget)) &&
+                    statistics->estimate.pairs < OVID_MOST_REPEATS_OF_A_GROUP
+                ? "more --time may settle it"
+                : "a larger change of the inputs may settle it");
+    return ovid_arena_printf(court->arena,
+                             "%" PRIu64 " of %" PRIu64 " groups could not be decided; %s%s",
+                             statistics->undecided, court->finding->tally.checked,
+                             statistics->estimate.pairs < OVID_MOST_REPEATS_OF_A_GROUP / 2 &&
+                                     isfinite(ovid_budget_seconds(&court->budget))
+                                 ? "give it more --time, or "
+                                 : "",
+                             statistics->estimate.quantity == OVID_SHARE_HELD
+                                 ? "leave the measures more room, or make the runs longer"
+                                 : "change the inputs by more, or allow for near-equality with "
+                                   "`~=`, `>~` or a wider `within`");
 }
 
 static void pass_verdict(const struct court *court)
@@ -209,17 +221,19 @@ static void pass_verdict(const struct court *court)
 
     if (seeks_witness(court) && checked && court->refuted == checked) {
         finding->verdict = OVID_FAIL;
-        finding->note = ovid_arena_printf(court->arena,
-                                          "the `expect sometimes` at %s held in none of %" PRIu64 " groups",
-                                          statistics->estimate.location, checked);
+        finding->note = ovid_arena_printf(
+            court->arena, "the `expect sometimes` at %s held in none of %" PRIu64 " groups",
+            statistics->estimate.location, checked);
     } else if (seeks_witness(court) ? !statistics->passed
                                     : statistics->suspected || 2 * statistics->passed < checked) {
         finding->note = checked ? why_undecided(court) : NULL;
     } else if (checked) {
         finding->verdict = OVID_PASS;
     }
-    if (!finding->note && checked && !court->varied && statistics->estimate.quantity != OVID_SHARE_HELD)
-        finding->note = "no output varied with the seed; if the subject is random, does `seed` reach it?";
+    if (!finding->note && checked && !court->varied &&
+        statistics->estimate.quantity != OVID_SHARE_HELD)
+        finding->note =
+            "no output varied with the seed; if the subject is random, does `seed` reach it?";
 }
 
 bool ovid_hear_groups(struct ovid_engine *engine, const struct ovid_plan *plan, uint32_t focus,
@@ -228,7 +242,10 @@ bool ovid_hear_groups(struct ovid_engine *engine, const struct ovid_plan *plan, 
 {
     const struct ovid_settings *settings = engine->settings;
     struct court court = {
-        .prober = {.engine = engine, .relation = plan->relation, .want = OVID_WANT_READINGS, .budget = &court.budget},
+        .prober = {.engine = engine,
+                   .relation = plan->relation,
+                   .want = OVID_WANT_READINGS,
+                   .budget = &court.budget},
         .budget = ovid_budget_for(settings, plan->relation, finding),
         .plan = plan,
         .focus = focus,
@@ -245,8 +262,8 @@ bool ovid_hear_groups(struct ovid_engine *engine, const struct ovid_plan *plan, 
 
     court.seats = ovid_alloc(court.seat_count * sizeof *court.seats);
     finding->statistics = OVID_NEW(arena, struct ovid_statistics, 1);
-    for (open_hearings(&court); able && !court.ended && court.first < court.next && !is_late(&court) &&
-                                !ovid_interrupted(settings);
+    for (open_hearings(&court); able && !court.ended && court.first < court.next &&
+                                !is_late(&court) && !ovid_interrupted(settings);
          open_hearings(&court)) {
         grant_risk(&court);
         able = hear_round(&court, err);

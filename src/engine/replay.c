@@ -72,7 +72,7 @@ void ovid_replay_init(struct ovid_replay *replay, const struct ovid_engine *engi
     ovid_evaluator_init(ev, engine->subject->spec, &replay->runner);
     ev->single_precision = engine->subject->single_precision;
     ev->chooser.record = &replay->record;
- replay->group.takes_readings = true;
+    replay->group.takes_readings = true;
 }
 
 void ovid_replay_free(struct ovid_replay *replay)

@@ -18,7 +18,8 @@ void ovid_reuse_next_relation(struct ovid_reuse *reuse, bool is_last)
         reuse->offered = reuse->log.size;
 }
 
-static void add_block(struct ovid_buffer *out, const struct ovid_buffer *from, size_t start, size_t end)
+static void add_block(struct ovid_buffer *out, const struct ovid_buffer *from, size_t start,
+                      size_t end)
 {
     size_t block = ovid_open_block(out);
 
@@ -29,7 +30,8 @@ static void add_block(struct ovid_buffer *out, const struct ovid_buffer *from, s
 
 void ovid_reuse_brief(const struct ovid_reuse *reuse, size_t *sent, struct ovid_buffer *request)
 {
-    ovid_buffer_putc(request, (char)(reuse->needed && is_costly(reuse) && reuse->log.size < LARGEST_LOG));
+    ovid_buffer_putc(request,
+                     (char)(reuse->needed && is_costly(reuse) && reuse->log.size < LARGEST_LOG));
     add_block(request, &reuse->log, *sent, reuse->offered);
     *sent = reuse->offered;
 }
@@ -80,7 +82,8 @@ struct ovid_runner *ovid_memo_brief(struct ovid_memo *memo, struct ovid_reader *
     memo->keeps = keeps;
     memo->runner = (struct ovid_runner){submit, collect};
     memo->outputs = memo->outputs ? memo->outputs : ovid_dict_new(&memo->arena);
-    for (struct ovid_reader block = ovid_read_block(request); block.at < block.end && !block.damaged;) {
+    for (struct ovid_reader block = ovid_read_block(request);
+         block.at < block.end && !block.damaged;) {
         struct ovid_value key = ovid_decode(&block, &memo->arena),
                           out = ovid_decode(&block, &memo->arena);
         if (!block.damaged)

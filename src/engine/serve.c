@@ -33,7 +33,8 @@ static bool receive(struct ovid_buffer *into, size_t size)
     return true;
 }
 
-/* Looking for mess after every run would cost more than the run, so go back only if there is some. */
+/* Looking for mess after every run would cost more than the run, so go back only if there is some.
+ */
 static bool must_repeat(struct ovid_server *server)
 {
     struct ovid_subject *subject = server->subject;
@@ -73,11 +74,12 @@ static void answer_groups(struct ovid_server *server, struct ovid_reader *reques
 
     ovid_read_raw(request, &stretch, sizeof stretch);
     begin_work(server, request);
-    server->plan = ovid_plan_for(server->settings, &server->subject->spec->relations[stretch.relation]);
+    server->plan =
+        ovid_plan_for(server->settings, &server->subject->spec->relations[stretch.relation]);
     const struct ovid_group *failed = ovid_serve_groups(server, &stretch);
     if (must_repeat(server)) {
         server->board->stop = false;
- stretch.spare = 0;
+        stretch.spare = 0;
         stretch.count = server->board->group - stretch.first + (failed != NULL);
         failed = ovid_serve_groups(server, &stretch);
     }
@@ -92,7 +94,8 @@ static void answer_probes(struct ovid_server *server, struct ovid_reader *reques
 
     ovid_read_raw(request, &errand, sizeof errand);
     begin_work(server, request);
-    server->plan = ovid_plan_for(server->settings, &server->subject->spec->relations[errand.relation]);
+    server->plan =
+        ovid_plan_for(server->settings, &server->subject->spec->relations[errand.relation]);
     ovid_serve_probes(server, errand.want, *request);
     if (must_repeat(server)) {
         server->body.size = 0;

@@ -21,7 +21,8 @@ const struct ovid_group *ovid_serve_groups(struct ovid_server *server,
                                            const struct ovid_stretch *stretch)
 {
     struct ovid_board *board = server->board;
-    uint64_t counted = stretch->first, started = counted, end = counted + stretch->count, spare = stretch->spare;
+    uint64_t counted = stretch->first, started = counted, end = counted + stretch->count,
+             spare = stretch->spare;
 
     ovid_tally_clear(&board->tally);
     board->group = counted;
@@ -59,10 +60,11 @@ static void report(struct ovid_server *server, const struct ovid_group *group, e
     if (server->memo.keeps)
         ovid_memo_keep(&server->memo, &group->ev);
     server->board->tally.runs += end.runs;
- ovid_buffer_add(out, &end, sizeof end);
+    ovid_buffer_add(out, &end, sizeof end);
     size_t block = ovid_open_block(out);
     if (want == OVID_WANT_READINGS)
-        ovid_buffer_add(out, group->readings.items, group->readings.count * sizeof *group->readings.items);
+        ovid_buffer_add(out, group->readings.items,
+                        group->readings.count * sizeof *group->readings.items);
     else if (want == OVID_WANT_RECORD)
         ovid_encode_record(out, group->ev.chooser.record);
     ovid_close_block(out, block);

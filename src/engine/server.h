@@ -9,7 +9,7 @@ struct ovid_server {
     struct ovid_subject *subject;
     struct ovid_board *board;
     const struct ovid_settings *settings;
- struct ovid_plan plan;
+    struct ovid_plan plan;
     struct ovid_group *groups; /* a ring */
     uint64_t mask;
     struct ovid_memo memo;

@@ -25,11 +25,10 @@ struct sweeper {
     struct ovid_sweep *sweep;
     struct ovid_finding *finding; /* its tally holds all groups before the spans */
     struct ovid_budget budget;
- uint64_t relation, next;
+    uint64_t relation, next;
     struct span *spans;
     unsigned span_count;
-    double size;    /* of the next stretch */
-    
+    double size; /* of the next stretch */
 };
 
 static double ahead(const struct sweeper *sweeper)
@@ -43,8 +42,8 @@ static double room(const struct sweeper *sweeper)
     return sweeper->sweep->failed ? 0 : ovid_budget_room(&sweeper->budget) - ahead(sweeper);
 }
 
-/* With few groups wanted and nearly all discarded, each round trip would bring only a few draws. Then
- * one worker takes all that is wanted, and replaces its discards by itself. */
+/* With few groups wanted and nearly all discarded, each round trip would bring only a few draws.
+ * Then one worker takes all that is wanted, and replaces its discards by itself. */
 static bool is_starving(const struct sweeper *sweeper)
 {
     const struct ovid_tally *tally = &sweeper->finding->tally;
@@ -59,17 +58,21 @@ static void hand_out(struct sweeper *sweeper, struct ovid_worker *worker)
     struct ovid_stretch stretch = {
         .relation = sweeper->relation,
         .first = sweeper->next,
-        .count = (uint64_t)fmin(fmin(room(sweeper), share), fmax(sweeper->size, sweeper->engine->subject->at_once))};
+        .count = (uint64_t)fmin(fmin(room(sweeper), share),
+                                fmax(sweeper->size, sweeper->engine->subject->at_once))};
 
     if (is_starving(sweeper)) {
         stretch.count = (uint64_t)room(sweeper);
-        stretch.spare = (uint64_t)fmin(MOST_SPARE, ovid_budget_free_discards(&sweeper->budget) - room(sweeper));
+        stretch.spare =
+            (uint64_t)fmin(MOST_SPARE, ovid_budget_free_discards(&sweeper->budget) - room(sweeper));
     }
-    sweeper->spans[sweeper->span_count++] = (struct span){
-        .first = stretch.first, .count = stretch.count + stretch.spare, .worker = worker, .started = ovid_now()};
+    sweeper->spans[sweeper->span_count++] = (struct span){.first = stretch.first,
+                                                          .count = stretch.count + stretch.spare,
+                                                          .worker = worker,
+                                                          .started = ovid_now()};
     sweeper->next += stretch.count + stretch.spare;
     if (sweeper->budget.started == 0)
- sweeper->budget.started = ovid_now();
+        sweeper->budget.started = ovid_now();
     worker->board->group = stretch.first;
     worker->board->stop = false;
     ovid_worker_begin(worker, sweeper->engine, OVID_ASK_GROUPS, &stretch, sizeof stretch);
@@ -114,7 +117,7 @@ static void take_failure(struct sweeper *sweeper, struct span *span)
         OVID_APPEND(&sweep->arena, sweep->endings, sweep->ending_count,
                     ovid_worker_ending(worker, sweeper->engine->subject->spec, &sweep->arena));
     }
-while (&sweeper->spans[sweeper->span_count - 1] != span)
+    while (&sweeper->spans[sweeper->span_count - 1] != span)
         if (sweeper->spans[--sweeper->span_count].worker)
             ovid_worker_stop(sweeper->spans[sweeper->span_count].worker);
     ovid_worker_stop(worker);
@@ -122,13 +125,14 @@ while (&sweeper->spans[sweeper->span_count - 1] != span)
 
 static void take_success(struct sweeper *sweeper, const struct span *span)
 {
-    double took = ovid_now() - span->started, done = (double)(span->worker->board->group - span->first);
+    double took = ovid_now() - span->started,
+           done = (double)(span->worker->board->group - span->first);
     double fitting = done * STRETCH_SECONDS / took;
 
     if (fitting < done || done >= floor(sweeper->size))
         sweeper->size = fmin(fitting, 4 * done);
     ovid_worker_answer(span->worker, sweeper->engine, took);
- if (span->first + span->count == sweeper->next && !sweeper->budget.late)
+    if (span->first + span->count == sweeper->next && !sweeper->budget.late)
         sweeper->next = span->worker->board->group; /* it may not have needed its spare groups */
     if (span->worker->board->grown)
         ovid_worker_stop(span->worker);
@@ -143,7 +147,7 @@ static bool advance(struct sweeper *sweeper, struct ovid_error *err)
             hand_out(sweeper, &engine->workers[i]);
     if (!ovid_engine_attend(engine, room(sweeper), err))
         return false;
-for (unsigned i = 0; i < sweeper->span_count; i++) {
+    for (unsigned i = 0; i < sweeper->span_count; i++) {
         struct span *span = &sweeper->spans[i];
         if (!span->worker || span->worker->news == OVID_SAW_NOTHING)
             continue;
@@ -161,7 +165,7 @@ for (unsigned i = 0; i < sweeper->span_count; i++) {
 static void watch_the_clock(struct sweeper *sweeper)
 {
     ovid_budget_tick(&sweeper->budget);
- for (unsigned i = 0; sweeper->budget.late && i < sweeper->span_count; i++)
+    for (unsigned i = 0; sweeper->budget.late && i < sweeper->span_count; i++)
         if (sweeper->spans[i].worker)
             sweeper->spans[i].worker->board->stop = true;
 }
@@ -188,22 +192,19 @@ bool ovid_sweep(struct ovid_engine *engine, const struct ovid_relation *relation
         .finding = finding,
         .relation = (uint64_t)(relation - engine->subject->spec->relations),
         .budget = ovid_budget_for(settings, relation, finding),
-.next = settings->first,
+        .next = settings->first,
         .spans = ovid_alloc((2 * settings->jobs + 1) * sizeof *sweeper.spans),
-        
+
         .size = 1,
     };
     bool able = true;
 
-    while (able && (sweeper.span_count || room(&sweeper) > 0) &&
-           !ovid_interrupted(settings)) {
+    while (able && (sweeper.span_count || room(&sweeper) > 0) && !ovid_interrupted(settings)) {
         able = advance(&sweeper, err);
         watch_the_clock(&sweeper);
-        
     }
     abandon(&sweeper);
-    sweep->gave_up =
-        ovid_budget_gave_up(&sweeper.budget);
+    sweep->gave_up = ovid_budget_gave_up(&sweeper.budget);
     free(sweeper.spans);
     return able;
 }

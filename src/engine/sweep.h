@@ -10,13 +10,12 @@
 struct ovid_sweep {
     struct ovid_arena arena;
     bool gave_up; /* on too many discards */
-    
 
     /* The lowest group that failed, which the tally leaves out. */
     bool failed;
     uint64_t group, repeat;
- bool scripted;
- struct ovid_record script;
+    bool scripted;
+    struct ovid_record script;
     struct ovid_ending_of_run *endings; /* those that are known */
     uint32_t ending_count;
 };

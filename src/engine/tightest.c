@@ -18,7 +18,8 @@ static bool needs_tolerance(const struct ovid_node *node, bool *found)
     for (uint32_t i = 0; i < node->count; i++)
         needs &= needs_tolerance(node->kids[i], &inside);
     *found |= inside;
-    bool passes_on = node->kind == OVID_AND || node->kind == OVID_COMPREHENSION || node->kind == OVID_IF ||
+    bool passes_on = node->kind == OVID_AND || node->kind == OVID_COMPREHENSION ||
+                     node->kind == OVID_IF ||
                      (node->kind == OVID_CALL_BUILTIN && strcmp(node->builtin->name, "all") == 0);
     return needs && (passes_on || !inside);
 }
@@ -39,16 +40,20 @@ void ovid_find_tightest(const struct ovid_relation *relation, struct ovid_arena 
         const double *widest = finding->tally.widest[i];
         bool found = false;
         if (!ovid_is_expect(statement) || statement->quantifier != OVID_ALWAYS ||
-            statement->summary != OVID_EACH_RUN || !needs_tolerance(statement->node, &found) || !found)
+            statement->summary != OVID_EACH_RUN || !needs_tolerance(statement->node, &found) ||
+            !found)
             continue;
         struct ovid_tightest tightest = {
-            ovid_line_of(statement->place, arena), statement->within,
-            {widest[OVID_ABSOLUTE], 100 * widest[OVID_PERCENT], has_unit(statement->within, OVID_ULP) ? widest[OVID_ULP] : NAN}};
+            ovid_line_of(statement->place, arena),
+            statement->within,
+            {widest[OVID_ABSOLUTE], 100 * widest[OVID_PERCENT],
+             has_unit(statement->within, OVID_ULP) ? widest[OVID_ULP] : NAN}};
         /* Of a failure, only the `expect` that failed is known to have been reached. */
         if (!finding->counterexample ||
             (finding->counterexample->location && finding->counterexample->sides.symbol &&
              strchr(finding->counterexample->sides.symbol, '~') &&
-             strncmp(finding->counterexample->location, tightest.location, strlen(tightest.location)) == 0 &&
+             strncmp(finding->counterexample->location, tightest.location,
+                     strlen(tightest.location)) == 0 &&
              finding->counterexample->location[strlen(tightest.location)] == ':'))
             OVID_APPEND(arena, finding->tightest, finding->tightest_count, tightest);
     }

@@ -28,21 +28,24 @@ static void move_by(struct ovid_choice *choice, double step)
         choice->value.f = fmin(fmax(choice->value.f + step, choice->low.f), choice->high.f);
         return;
     }
-    ovid_wide moved = ovid_as_wide(choice->value) +
-                      (ovid_wide)copysign(fmin(ceil(fabs(step)), 0x1p64), step);
-    choice->value = ovid_integer(OVID_MIN(OVID_MAX(moved, ovid_as_wide(choice->low)), ovid_as_wide(choice->high)));
+    ovid_wide moved =
+        ovid_as_wide(choice->value) + (ovid_wide)copysign(fmin(ceil(fabs(step)), 0x1p64), step);
+    choice->value = ovid_integer(
+        OVID_MIN(OVID_MAX(moved, ovid_as_wide(choice->low)), ovid_as_wide(choice->high)));
 }
 
 /* Steps of all sizes, as nothing says how far the violation is. */
 static void move(struct ovid_choice *choice, struct ovid_random *random)
 {
     double half_range = ovid_as_double(choice->high) / 2 - ovid_as_double(choice->low) / 2;
-    double octaves = one_in(random, 4) ? FINE_OCTAVES : STEP_OCTAVES, size = fabs(ovid_as_double(choice->value));
+    double octaves = one_in(random, 4) ? FINE_OCTAVES : STEP_OCTAVES,
+           size = fabs(ovid_as_double(choice->value));
     double scale = one_in(random, 4) && size > 0 ? size : half_range;
 
     if (choice->kind == OVID_CHOICE_INTEGER)
         octaves = fmin(octaves, fmax(log2(scale), 0) + 1);
-    move_by(choice, (one_in(random, 2) ? scale : -scale) * exp2(-octaves * ovid_random_unit(random)));
+    move_by(choice,
+            (one_in(random, 2) ? scale : -scale) * exp2(-octaves * ovid_random_unit(random)));
 }
 
 static size_t child_of(const struct ovid_record *record, size_t parent, uint64_t position)
@@ -67,14 +70,16 @@ static void resize(struct ovid_record *record, size_t list, struct ovid_random *
     if (length == head->high.u || (length > head->low.u && one_in(random, 2))) {
         head->value.u--;
         record->count -= size;
-        memmove(record->choices + from, record->choices + from + size, (record->count - from) * sizeof *head);
+        memmove(record->choices + from, record->choices + from + size,
+                (record->count - from) * sizeof *head);
         return;
     }
     size_t to = child_of(record, list, ovid_random_below(random, length + 1));
     head->value.u++;
     OVID_RESERVE(record->choices, record->capacity, record->count + size);
     memmove(record->choices + to + size, record->choices + to, (record->count - to) * sizeof *head);
-    memmove(record->choices + to, record->choices + from + (from >= to ? size : 0), size * sizeof *head);
+    memmove(record->choices + to, record->choices + from + (from >= to ? size : 0),
+            size * sizeof *head);
     record->count += size;
 }
 
@@ -99,9 +104,11 @@ static bool change(struct ovid_record *record, struct ovid_random *random)
     if (choice->kind == OVID_CHOICE_LIST)
         resize(record, index, random);
     else if (!is_scalar(choice))
-        choice->value = ovid_int((int64_t)((choice->value.u + 1 + ovid_random_below(random, choice->high.u)) %
-                                           (choice->high.u + 1)));
-    else if (other != index && other < record->count && record->choices[other].kind == choice->kind && one_in(random, 8))
+        choice->value =
+            ovid_int((int64_t)((choice->value.u + 1 + ovid_random_below(random, choice->high.u)) %
+                               (choice->high.u + 1)));
+    else if (other != index && other < record->count &&
+             record->choices[other].kind == choice->kind && one_in(random, 8))
         choice->value = record->choices[other].value;
     else
         move(choice, random);
@@ -112,7 +119,8 @@ static bool go_on(struct ovid_record *record, const struct ovid_record *before)
 {
     for (size_t i = 0; record->count == before->count && i < record->count; i++)
         if (is_scalar(&record->choices[i]) && record->choices[i].kind == before->choices[i].kind)
-            move_by(&record->choices[i], 2 * ovid_difference(record->choices[i].value, before->choices[i].value));
+            move_by(&record->choices[i],
+                    2 * ovid_difference(record->choices[i].value, before->choices[i].value));
     return record->count == before->count;
 }
 

@@ -67,7 +67,8 @@ static void weigh_tallies(const struct ovid_engine *engine, const struct ovid_re
 {
     for (uint32_t i = 0; i < relation->statement_count; i++) {
         const struct ovid_statement *statement = &relation->statements[i];
-        if (statement->action != OVID_DO_EXPECT || statement->quantifier == OVID_ALWAYS || statement->summary != OVID_EACH_RUN)
+        if (statement->action != OVID_DO_EXPECT || statement->quantifier == OVID_ALWAYS ||
+            statement->summary != OVID_EACH_RUN)
             continue;
         if (statement->quantifier == OVID_RATE) {
             weigh_rate(engine, statement, arena, finding);

@@ -78,7 +78,8 @@ void ovid_encode_endings(struct ovid_buffer *out, const struct ovid_evaluator *e
     }
 }
 
-struct ovid_ending_of_run *ovid_decode_endings(struct ovid_reader *reader, struct ovid_arena *arena, uint32_t *count)
+struct ovid_ending_of_run *ovid_decode_endings(struct ovid_reader *reader, struct ovid_arena *arena,
+                                               uint32_t *count)
 {
     struct ovid_ending_of_run *endings = NULL;
 
@@ -87,7 +88,8 @@ struct ovid_ending_of_run *ovid_decode_endings(struct ovid_reader *reader, struc
     return endings;
 }
 
-struct ovid_ending_of_run ovid_copy_ending(const struct ovid_ending_of_run *ending, struct ovid_arena *arena)
+struct ovid_ending_of_run ovid_copy_ending(const struct ovid_ending_of_run *ending,
+                                           struct ovid_arena *arena)
 {
     struct ovid_ending_of_run copy = *ending;
 

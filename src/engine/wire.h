@@ -9,7 +9,7 @@
 enum ovid_message {
     /* To a worker. */
     OVID_ASK_GROUPS, /* an ovid_stretch, then the news of reusable runs */
- OVID_ASK_PROBES, /* an ovid_errand, that news, then orders and their scripts */
+    OVID_ASK_PROBES, /* an ovid_errand, that news, then orders and their scripts */
     OVID_ASK_RUN,    /* a cap on the timeout, then the seed and inputs */
 
     /* From it. */
@@ -31,14 +31,14 @@ struct ovid_header {
 
 struct ovid_stretch {
     uint64_t relation, first, count;
- uint64_t spare; /* more groups, one for each that is discarded without a run */
+    uint64_t spare; /* more groups, one for each that is discarded without a run */
 };
 
 enum ovid_want { OVID_WANT_NOTHING, OVID_WANT_READINGS, OVID_WANT_RECORD };
 
 struct ovid_errand {
     uint32_t relation;
- enum ovid_want want;
+    enum ovid_want want;
 };
 
 enum { OVID_NO_SCRIPT, OVID_NEW_SCRIPT, OVID_SAME_SCRIPT };
@@ -51,10 +51,10 @@ struct ovid_probe_order {
 struct ovid_board {
     struct ovid_pulse pulse;
     struct ovid_tally tally; /* of the stretch's groups below `group` */
-    _Atomic uint64_t group; /* or the place of a probe among its orders */
-    _Atomic bool stop; /* start no more groups */
-    bool grown; /* enough to be replaced */
- int status;
+    _Atomic uint64_t group;  /* or the place of a probe among its orders */
+    _Atomic bool stop;       /* start no more groups */
+    bool grown;              /* enough to be replaced */
+    int status;
 };
 
 /* How a run ended. */
@@ -71,8 +71,10 @@ bool ovid_message_send(int channel, struct ovid_buffer *buffer);
 
 /* Of the runs that have ended. */
 void ovid_encode_endings(struct ovid_buffer *out, const struct ovid_evaluator *ev);
-struct ovid_ending_of_run *ovid_decode_endings(struct ovid_reader *reader, struct ovid_arena *arena, uint32_t *count);
-struct ovid_ending_of_run ovid_copy_ending(const struct ovid_ending_of_run *ending, struct ovid_arena *arena);
+struct ovid_ending_of_run *ovid_decode_endings(struct ovid_reader *reader, struct ovid_arena *arena,
+                                               uint32_t *count);
+struct ovid_ending_of_run ovid_copy_ending(const struct ovid_ending_of_run *ending,
+                                           struct ovid_arena *arena);
 
 void ovid_encode_record(struct ovid_buffer *out, const struct ovid_record *record);
 /* It lives in the arena, and must not be freed or grown. */

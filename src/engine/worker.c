@@ -100,14 +100,16 @@ bool ovid_worker_make_ready(struct ovid_worker *worker, const struct ovid_engine
     return true;
 }
 
-void ovid_worker_begin(struct ovid_worker *worker, const struct ovid_engine *engine, enum ovid_message message, const void *data, size_t size)
+void ovid_worker_begin(struct ovid_worker *worker, const struct ovid_engine *engine,
+                       enum ovid_message message, const void *data, size_t size)
 {
     ovid_tally_clear(&worker->board->tally);
     ovid_message_begin(&worker->outbox, message, data, size);
     ovid_reuse_brief(&engine->reuse, &worker->reusable, &worker->outbox);
 }
 
-struct ovid_reader ovid_worker_answer(const struct ovid_worker *worker, struct ovid_engine *engine, double seconds)
+struct ovid_reader ovid_worker_answer(const struct ovid_worker *worker, struct ovid_engine *engine,
+                                      double seconds)
 {
     struct ovid_reader reader = ovid_worker_message(worker);
 
@@ -233,9 +235,11 @@ struct ovid_fault ovid_worker_fault(const struct ovid_worker *worker, const stru
     return fault;
 }
 
-struct ovid_ending_of_run ovid_worker_ending(const struct ovid_worker *worker, const struct ovid_spec *spec, struct ovid_arena *arena)
+struct ovid_ending_of_run ovid_worker_ending(const struct ovid_worker *worker,
+                                             const struct ovid_spec *spec, struct ovid_arena *arena)
 {
-    return (struct ovid_ending_of_run){.ordinal = worker->board->pulse.ordinal, .fault = ovid_worker_fault(worker, spec, arena)};
+    return (struct ovid_ending_of_run){.ordinal = worker->board->pulse.ordinal,
+                                       .fault = ovid_worker_fault(worker, spec, arena)};
 }
 
 void ovid_worker_stop(struct ovid_worker *worker)

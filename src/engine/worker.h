@@ -18,8 +18,8 @@ struct ovid_worker {
     struct ovid_buffer outbox, inbox;
     struct ovid_buffer printed; /* the end of it */
     enum ovid_message news;     /* what ovid_workers_wait found */
-    size_t reusable; /* how much of the log of reusable runs it has */
- uint64_t beats;
+    size_t reusable;            /* how much of the log of reusable runs it has */
+    uint64_t beats;
     double beats_since;
 };
 
@@ -35,10 +35,12 @@ bool ovid_worker_make_ready(struct ovid_worker *worker, const struct ovid_engine
                             bool watched, struct ovid_error *err);
 
 /* Starts a request for groups or probes in the outbox. */
-void ovid_worker_begin(struct ovid_worker *worker, const struct ovid_engine *engine, enum ovid_message message, const void *data, size_t size);
+void ovid_worker_begin(struct ovid_worker *worker, const struct ovid_engine *engine,
+                       enum ovid_message message, const void *data, size_t size);
 
 /* The answer to such a request, which took `seconds`. */
-struct ovid_reader ovid_worker_answer(const struct ovid_worker *worker, struct ovid_engine *engine, double seconds);
+struct ovid_reader ovid_worker_answer(const struct ovid_worker *worker, struct ovid_engine *engine,
+                                      double seconds);
 
 /* Sends the outbox. A worker that has died meanwhile is found by the next wait. */
 void ovid_worker_ask(struct ovid_worker *worker);
@@ -54,10 +56,12 @@ struct ovid_fault ovid_worker_fault(const struct ovid_worker *worker, const stru
                                     struct ovid_arena *arena);
 
 /* The same as the ending of the run that it was in. */
-struct ovid_ending_of_run ovid_worker_ending(const struct ovid_worker *worker, const struct ovid_spec *spec, struct ovid_arena *arena);
+struct ovid_ending_of_run ovid_worker_ending(const struct ovid_worker *worker,
+                                             const struct ovid_spec *spec,
+                                             struct ovid_arena *arena);
 
-/* Gives the idle ones a moment to let their subject end in good order, and stops them. False if that
- * shows that a subject was broken. */
+/* Gives the idle ones a moment to let their subject end in good order, and stops them. False if
+ * that shows that a subject was broken. */
 bool ovid_workers_dismiss(struct ovid_worker *workers, unsigned count, struct ovid_error *err);
 
 void ovid_worker_stop(struct ovid_worker *worker);

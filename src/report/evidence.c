@@ -147,8 +147,11 @@ void ovid_write_assumption(struct ovid_buffer *out, const struct ovid_result *re
 {
     for (uint32_t i = 0; i < result->count; i++) {
         const struct ovid_statistics *statistics = result->findings[i].statistics;
-        if (statistics && statistics->estimate.pairs && statistics->estimate.quantity != OVID_SHARE_HELD) {
-            ovid_buffer_puts(out, "Verdicts on means assume that outcomes rarer than 1 in 20 do not drive them.\n");
+        if (statistics && statistics->estimate.pairs &&
+            statistics->estimate.quantity != OVID_SHARE_HELD) {
+            ovid_buffer_puts(
+                out,
+                "Verdicts on means assume that outcomes rarer than 1 in 20 do not drive them.\n");
             return;
         }
     }

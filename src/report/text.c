@@ -41,11 +41,13 @@ void ovid_write_count(struct ovid_buffer *out, uint64_t count, const char *noun)
 
 static bool is_above(struct ovid_value names, struct ovid_value above, uint32_t index)
 {
-    return index < above.size && ovid_alike(above.dict->values[index], names.dict->values[index], OVID_IDENTICAL);
+    return index < above.size &&
+           ovid_alike(above.dict->values[index], names.dict->values[index], OVID_IDENTICAL);
 }
 
 /* On one line if they fit. Else one a line, leaving out those that are the same `above`. */
-static void write_named(struct ovid_buffer *out, struct ovid_value names, struct ovid_value above, size_t width)
+static void write_named(struct ovid_buffer *out, struct ovid_value names, struct ovid_value above,
+                        size_t width)
 {
     size_t start = out->size;
 
@@ -65,7 +67,8 @@ static void write_named(struct ovid_buffer *out, struct ovid_value names, struct
     }
 }
 
-static void write_names(struct ovid_buffer *out, const char *label, struct ovid_value names, struct ovid_value above, size_t width)
+static void write_names(struct ovid_buffer *out, const char *label, struct ovid_value names,
+                        struct ovid_value above, size_t width)
 {
     if (!names.size)
         return;
@@ -251,7 +254,7 @@ void ovid_write_summary(struct ovid_buffer *out, const struct ovid_result *resul
         return;
     }
     ovid_write_assumption(out, result);
- ovid_buffer_printf(out, "%u passed, %u failed", ovid_result_count(result, OVID_PASS),
+    ovid_buffer_printf(out, "%u passed, %u failed", ovid_result_count(result, OVID_PASS),
                        ovid_result_count(result, OVID_FAIL));
     if (unsure)
         ovid_buffer_printf(out, ", %u inconclusive", unsure);

@@ -113,9 +113,11 @@ static struct ovid_value finite_or_none(double number)
     return isfinite(number) ? ovid_float(number) : ovid_none();
 }
 
-static struct ovid_value estimate_value(struct ovid_arena *arena, const struct ovid_estimate *estimate)
+static struct ovid_value estimate_value(struct ovid_arena *arena,
+                                        const struct ovid_estimate *estimate)
 {
-    static const char *const names[] = {"mean difference", "variance ratio", "share difference", "no effect", "share held"};
+    static const char *const names[] = {"mean difference", "variance ratio", "share difference",
+                                        "no effect", "share held"};
     struct ovid_dict *dict = ovid_dict_new(arena);
 
     if (!estimate->pairs)
@@ -130,7 +132,8 @@ static struct ovid_value estimate_value(struct ovid_arena *arena, const struct o
     return ovid_dict_value(dict);
 }
 
-static struct ovid_value statistics_value(struct ovid_arena *arena, const struct ovid_statistics *statistics)
+static struct ovid_value statistics_value(struct ovid_arena *arena,
+                                          const struct ovid_statistics *statistics)
 {
     struct ovid_dict *dict = ovid_dict_new(arena);
 
@@ -144,7 +147,8 @@ static struct ovid_value statistics_value(struct ovid_arena *arena, const struct
     return ovid_dict_value(dict);
 }
 
-static struct ovid_value tightest_value(struct ovid_arena *arena, const struct ovid_finding *finding)
+static struct ovid_value tightest_value(struct ovid_arena *arena,
+                                        const struct ovid_finding *finding)
 {
     struct ovid_value *items = ovid_items(arena, finding->tightest_count);
 
@@ -176,7 +180,6 @@ static struct ovid_value region_value(struct ovid_arena *arena, const struct ovi
 static struct ovid_value finding_value(struct ovid_arena *arena, const struct ovid_finding *finding)
 {
     struct ovid_dict *dict = ovid_dict_new(arena);
-    
 
     SET("name", ovid_string(finding->name));
     SET("verdict", ovid_string(ovid_verdict_name(finding->verdict)));
@@ -187,9 +190,9 @@ static struct ovid_value finding_value(struct ovid_arena *arena, const struct ov
     SET("least_margin", finite_or_none(finding->tally.least_margin));
     SET("rates", rates_value(arena, finding));
     SET("statistics", statistics_value(arena, finding->statistics));
- SET("tightest", tightest_value(arena, finding));
- SET("region", region_value(arena, finding->region));
- SET("note", text_or_none(finding->note));
+    SET("tightest", tightest_value(arena, finding));
+    SET("region", region_value(arena, finding->region));
+    SET("note", text_or_none(finding->note));
     SET("reproduce", text_or_none(finding->reproduce));
     SET("counterexample", counterexample_value(arena, finding->counterexample));
     return ovid_dict_value(dict);

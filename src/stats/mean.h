@@ -1,6 +1,7 @@
 /* mean.h: evidence about the mean of a series, which may be looked at as often as one likes.
  *
- * Evidence is in nats: e^-evidence bounds the chance of seeing so much if there is nothing to see. */
+ * Evidence is in nats: e^-evidence bounds the chance of seeing so much if there is nothing to see.
+ */
 #ifndef OVID_STATS_MEAN_H
 #define OVID_STATS_MEAN_H
 
@@ -18,12 +19,13 @@ struct ovid_moments ovid_moments_of(const double *series, size_t count);
 /* None may be NaN. */
 void ovid_sort_numbers(double *series, size_t count);
 
-/* That the mean is above 0: the one-sided t-test's Bayes factor under a standard normal prior on the
- * effect size, which is a test martingale for normal data (Lai, "On confidence sequences", 1976). */
+/* That the mean is above 0: the one-sided t-test's Bayes factor under a standard normal prior on
+ * the effect size, which is a test martingale for normal data (Lai, "On confidence sequences",
+ * 1976). */
 double ovid_t_evidence(struct ovid_moments moments);
 
-/* Half the width of the 90% interval that the two-sided form of that test gives. What passes at 5% on
- * one side lies outside it. */
+/* Half the width of the 90% interval that the two-sided form of that test gives. What passes at 5%
+ * on one side lies outside it. */
 double ovid_t_radius(struct ovid_moments moments);
 
 /* The normal score with the tail that the t statistic has: above 0 if the mean is. */

@@ -8,7 +8,7 @@
 #include "stats/mean.h"
 
 enum { FEWEST_FAILURES = 5, NEAREST = 11, GAP = 2 };
-#define GAPS_OF_ROOM 6 /* beyond the last failure, in mean gaps between those near it */
+#define GAPS_OF_ROOM 6   /* beyond the last failure, in mean gaps between those near it */
 #define LONELY_ROOM 0.05 /* beyond a single failure, as a share of its size */
 #define CHANCE 1e-3
 #define LEAST_SHARE 0.05
@@ -28,7 +28,8 @@ static double shortest_between(double low, double high)
     for (int digits = 0; digits < 15; digits++) {
         double unit = pow(10, floor(log10(fmax(fabs(low), fabs(high)))) - digits);
         char text[32];
-        snprintf(text, sizeof text, "%.*e", digits + 1, ceil(low / unit * (1 - copysign(1e-15, low))) * unit);
+        snprintf(text, sizeof text, "%.*e", digits + 1,
+                 ceil(low / unit * (1 - copysign(1e-15, low))) * unit);
         double rounded = strtod(text, NULL);
         if (rounded >= low && rounded <= high)
             return rounded;
@@ -40,11 +41,13 @@ static double shortest_between(double low, double high)
 static struct ovid_limit limit_before(const double *nearest, ptrdiff_t step, size_t count)
 {
     size_t gaps = OVID_MIN(count, NEAREST) - 1;
-    double sign = (double)step, first = sign * nearest[0], span = sign * nearest[step * (ptrdiff_t)gaps] - first;
+    double sign = (double)step, first = sign * nearest[0],
+           span = sign * nearest[step * (ptrdiff_t)gaps] - first;
     double room = gaps ? GAPS_OF_ROOM * span / (double)gaps : LONELY_ROOM * fabs(first);
     double limit = shortest_between(first - fmax(room, 1e-9 * fabs(first)), first);
 
-    return (struct ovid_limit){isfinite(room) && isfinite(limit), limit < first, sign * limit + 0.0};
+    return (struct ovid_limit){isfinite(room) && isfinite(limit), limit < first,
+                               sign * limit + 0.0};
 }
 
 /* How many failures lie below the stretch between two of them that holds the most other samples. */
@@ -96,7 +99,8 @@ static bool is_outside(const struct ovid_bound *bound, double value)
            (!upper.is_set || value > upper.value || (upper.is_strict && value == upper.value));
 }
 
-static size_t count_excluded(const struct samples *samples, const double *values, const struct ovid_bound *bound)
+static size_t count_excluded(const struct samples *samples, const double *values,
+                             const struct ovid_bound *bound)
 {
     size_t excluded = 0;
 
@@ -105,8 +109,8 @@ static size_t count_excluded(const struct samples *samples, const double *values
     return excluded;
 }
 
-static bool add_bound(struct samples *samples, const struct ovid_feature *features, size_t feature_count,
-                      struct ovid_box *box)
+static bool add_bound(struct samples *samples, const struct ovid_feature *features,
+                      size_t feature_count, struct ovid_box *box)
 {
     struct ovid_bound best = {0};
     size_t most = 0;
@@ -116,8 +120,10 @@ static bool add_bound(struct samples *samples, const struct ovid_feature *featur
         struct ovid_bound bounds[] = {{.feature = i}, {.feature = i}, {.feature = i}};
         bool fitted = fit(samples, features[i].values, bounds);
         for (int kind = 0; fitted && kind <= GAP; kind++) {
-            size_t excluded = bounds[kind].lower.is_set + bounds[kind].upper.is_set == 1 + (kind == GAP)
-                                  ? count_excluded(samples, features[i].values, &bounds[kind]) : 0;
+            size_t excluded =
+                bounds[kind].lower.is_set + bounds[kind].upper.is_set == 1 + (kind == GAP)
+                    ? count_excluded(samples, features[i].values, &bounds[kind])
+                    : 0;
             double worth = (double)excluded * (features[i].is_derived ? DERIVED_HANDICAP : 1);
             if (worth > best_worth) {
                 best = bounds[kind];
@@ -128,8 +134,10 @@ static bool add_bound(struct samples *samples, const struct ovid_feature *featur
     }
     /* The chance that so many failures all miss a part of that size, somewhere in some feature. */
     double places = best.lower.is_set && best.upper.is_set ? (double)samples->failures : 2;
-    double chance = places * (double)feature_count * pow(1 - (double)most / (double)box->inside, (double)samples->failures - 1);
-    if (chance > CHANCE || (double)most < LEAST_SHARE * (double)(samples->count - samples->failures) || !most)
+    double chance = places * (double)feature_count *
+                    pow(1 - (double)most / (double)box->inside, (double)samples->failures - 1);
+    if (chance > CHANCE ||
+        (double)most < LEAST_SHARE * (double)(samples->count - samples->failures) || !most)
         return false;
     for (size_t i = 0; i < samples->count; i++)
         samples->outside[i] |= is_outside(&best, features[best.feature].values[i]);

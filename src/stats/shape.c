@@ -29,8 +29,8 @@ static double weigh(const struct ovid_pair *pairs, size_t count, const struct ov
     for (size_t i = 0; i < count; i++) {
         bool left = ovid_in_stretch(stretch, pairs[i].left);
         raw[left][ovid_in_stretch(stretch, pairs[i].right)]++;
-        aligned[left][ovid_in_stretch(
-            stretch, sides->left.mean + (pairs[i].right - sides->right.mean) * scale)]++;
+        aligned[left][ovid_in_stretch(stretch, sides->left.mean +
+                                                   (pairs[i].right - sides->right.mean) * scale)]++;
     }
     double a = ovid_sign_evidence((double)raw[1][0], (double)raw[0][1]),
            b = ovid_sign_evidence((double)aligned[1][0], (double)aligned[0][1]);
@@ -53,10 +53,10 @@ static double cut_at(const double *sorted, size_t count, double level, double de
 struct ovid_doubt ovid_shape_doubt(const struct ovid_pair *pairs, size_t count)
 {
     /* As quantiles: one tail for skew, and the middle for peak and tails. */
-    static const double levels[][2] = {
-        {0, 0.01},    {0, 0.05},      {0, 0.15},      {0, 0.3},      {0, 0.5},
-        {0, 0.7},     {0, 0.85},      {0, 0.95},      {0, 0.99},     {0.375, 0.625},
-        {0.25, 0.75}, {0.125, 0.875}, {0.025, 0.975}, {0.005, 0.995}};
+    static const double levels[][2] = {{0, 0.01},      {0, 0.05},      {0, 0.15},    {0, 0.3},
+                                       {0, 0.5},       {0, 0.7},       {0, 0.85},    {0, 0.95},
+                                       {0, 0.99},      {0.375, 0.625}, {0.25, 0.75}, {0.125, 0.875},
+                                       {0.025, 0.975}, {0.005, 0.995}};
     struct ovid_sides_moments sides = ovid_moments_of_sides(pairs, count);
     double *sorted = ovid_alloc(count * sizeof *sorted);
     struct ovid_doubt strongest = {.aspect = OVID_OTHER_SHAPE};
@@ -66,7 +66,8 @@ struct ovid_doubt ovid_shape_doubt(const struct ovid_pair *pairs, size_t count)
     ovid_sort_numbers(sorted, count);
     for (size_t i = 0; i < OVID_COUNT(levels); i++) {
         struct ovid_doubt doubt = {.aspect = OVID_OTHER_SHAPE,
-                                   .from = cut_at(sorted, count, levels[i][0], sides.left.deviation),
+                                   .from =
+                                       cut_at(sorted, count, levels[i][0], sides.left.deviation),
                                    .to = cut_at(sorted, count, levels[i][1], sides.left.deviation)};
         double evidence = weigh(pairs, count, &doubt, &sides);
         doubt.score = ovid_score_of(fabs(evidence));

@@ -315,7 +315,8 @@ static void take_trouble(struct ovid_conversation *conversation, enum turn turn)
     conversation->resident.has_ended = false;
 }
 
-static struct ovid_value surplus(const struct ovid_conversation *conversation, struct ovid_evaluator *ev, struct ovid_value answer)
+static struct ovid_value surplus(const struct ovid_conversation *conversation,
+                                 struct ovid_evaluator *ev, struct ovid_value answer)
 {
     return ovid_placed(ev, conversation->key->node,
                        ovid_raise(ev, OVID_BROKEN, "%s gave more answers than it was asked for: %s",
@@ -347,7 +348,7 @@ uint32_t ovid_conversation_settle(struct ovid_conversation *conversation)
             (ovid_is_set(out) || question->ev->fault.kind != OVID_BROKEN) &&
             next_answer(conversation, &answer))
             out = surplus(conversation, question->ev, answer);
-if (OVID_UNLIKELY(!ovid_is_set(out) && question->ev->fault.kind == OVID_BROKEN))
+        if (OVID_UNLIKELY(!ovid_is_set(out) && question->ev->fault.kind == OVID_BROKEN))
             derail(conversation, question->ev->fault);
         else
             conclude(conversation, 0, out);
@@ -367,7 +368,8 @@ if (OVID_UNLIKELY(!ovid_is_set(out) && question->ev->fault.kind == OVID_BROKEN))
     return open - conversation->count;
 }
 
-bool ovid_conversation_audit(struct ovid_conversation *conversation, const struct ovid_spec *spec, struct ovid_error *err)
+bool ovid_conversation_audit(struct ovid_conversation *conversation, const struct ovid_spec *spec,
+                             struct ovid_error *err)
 {
     struct ovid_evaluator ev;
     struct ovid_value answer;
@@ -376,7 +378,8 @@ bool ovid_conversation_audit(struct ovid_conversation *conversation, const struc
     ovid_evaluator_init(&ev, spec, NULL);
     /* A farewell that is no answer does no harm. */
     while (sound && !conversation->count && next_answer(conversation, &answer))
-        sound = !ovid_is_set(conversation->dialect->read(conversation, &ev, answer)) && ev.fault.kind == OVID_BROKEN;
+        sound = !ovid_is_set(conversation->dialect->read(conversation, &ev, answer)) &&
+                ev.fault.kind == OVID_BROKEN;
     if (!sound) {
         surplus(conversation, &ev, answer);
         ovid_fault_to_error(&ev.fault, err);

@@ -67,6 +67,7 @@ uint32_t ovid_conversation_settle(struct ovid_conversation *conversation);
 
 /* Once the process has ended: false if an answer is left over, since others then met the wrong
  * questions. */
-bool ovid_conversation_audit(struct ovid_conversation *conversation, const struct ovid_spec *spec, struct ovid_error *err);
+bool ovid_conversation_audit(struct ovid_conversation *conversation, const struct ovid_spec *spec,
+                             struct ovid_error *err);
 
 #endif

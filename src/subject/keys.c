@@ -26,7 +26,7 @@ bool ovid_key_mismatch(struct ovid_keys *keys, const struct ovid_definition *key
                        const char *wanted, struct ovid_value found)
 {
     if (key && ovid_is_set(found))
- ovid_placed(keys->ev, key->node,
+        ovid_placed(keys->ev, key->node,
                     ovid_error(keys->ev, "`%s` takes %s, not %s", key->name, wanted,
                                ovid_show(keys->ev, found)));
     return false;

@@ -3,10 +3,10 @@
 #include <endian.h>
 #include <stdlib.h>
 
+#include "base/suggest.h"
 #include "base/utf8.h"
 #include "value/array.h"
 #include "value/codec.h"
-#include "base/suggest.h"
 
 enum { DIGIT_BITS = 15, MOST_DIGITS = 5 };
 

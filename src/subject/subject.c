@@ -98,8 +98,8 @@ static bool prepare(struct ovid_subject *subject, struct ovid_error *err)
     sound = sound && read_common_keys(subject, err) &&
             subject->kind->prepare(subject, &reach, err) && ovid_check_changes(spec, &reach, err);
     subject->reads_seed = reach.reads[OVID_SEED];
- ovid_reach_free(&reach);
- return sound;
+    ovid_reach_free(&reach);
+    return sound;
 }
 
 struct ovid_subject *ovid_subject_new(const struct ovid_spec *spec, struct ovid_error *err)

@@ -37,8 +37,8 @@ void ovid_mark_noisy_expects(const struct ovid_spec *spec, struct ovid_relation 
             noisy |= reach.reads[slot] && spec->measures >> slot & 1;
         if (noisy && statement->action == OVID_DO_LET)
             mark(statement->target, locals);
-        else if (noisy && statement->action == OVID_DO_EXPECT && statement->quantifier == OVID_ALWAYS &&
-                 statement->summary == OVID_EACH_RUN)
+        else if (noisy && statement->action == OVID_DO_EXPECT &&
+                 statement->quantifier == OVID_ALWAYS && statement->summary == OVID_EACH_RUN)
             statement->summary = OVID_MOST_REPEATS;
     }
     ovid_reach_free(&reach);

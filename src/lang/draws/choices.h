@@ -57,7 +57,7 @@ struct ovid_chooser {
 
     int64_t integers[OVID_HISTORY];
     double floats[OVID_HISTORY];
- struct ovid_strata strata; /* of the source's draws */
+    struct ovid_strata strata; /* of the source's draws */
 };
 
 /* Starts a group on the source's stream. The relation's stream inherits its mood and history. */
@@ -66,7 +66,7 @@ void ovid_chooser_start(struct ovid_chooser *chooser, uint64_t source_key);
 static inline void ovid_chooser_switch(struct ovid_chooser *chooser, uint64_t relation_key)
 {
     chooser->stream.random.state = relation_key;
- chooser->strata.count = 0;
+    chooser->strata.count = 0;
 }
 
 /* Records a choice and returns it. `drawn` is ignored in a replay, which gives the script's value

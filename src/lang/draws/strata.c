@@ -20,7 +20,8 @@ static uint64_t permute(uint64_t place, uint64_t count, uint64_t key)
 
     do {
         for (uint64_t round = 0; round < ROUNDS; round++)
-            place = (place & mask) << half | ((place >> half ^ ovid_hash_word(key + round, place & mask)) & mask);
+            place = (place & mask) << half |
+                    ((place >> half ^ ovid_hash_word(key + round, place & mask)) & mask);
     } while (place >= count);
     return place;
 }
@@ -39,6 +40,7 @@ double ovid_strata_share(struct ovid_strata *strata, const void *site, uint64_t 
         strata->sites[at].draws = 0;
     }
     uint64_t key = ovid_hash_word(ovid_hash_word(strata->key, name), strata->sites[at].draws++);
-    return fmin(((double)permute(strata->place, strata->count, key) + ovid_random_unit(random)) / (double)strata->count,
+    return fmin(((double)permute(strata->place, strata->count, key) + ovid_random_unit(random)) /
+                    (double)strata->count,
                 1 - 0x1p-53);
 }

@@ -1,5 +1,5 @@
-/* strata.h: Latin hypercube sampling (McKay, Beckman and Conover, 1979) with no table: any group can
- * work out its own stratum of each draw. */
+/* strata.h: Latin hypercube sampling (McKay, Beckman and Conover, 1979) with no table: any group
+ * can work out its own stratum of each draw. */
 #ifndef OVID_LANG_DRAWS_STRATA_H
 #define OVID_LANG_DRAWS_STRATA_H
 
