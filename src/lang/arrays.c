@@ -1,5 +1,7 @@
 #include "lang/arrays.h"
 
+#include <math.h>
+
 #include "lang/access.h"
 #include "lang/operators.h"
 
@@ -209,6 +211,24 @@ struct ovid_value ovid_array_operation(struct ovid_evaluator *ev, enum ovid_oper
         else if (number.type == OVID_FLOAT)
             return ovid_error(ev, "an array of ints has no negative power; write it as a float");
         else if (!ovid_array_set(result, i, number))
+            return ovid_overflow(ev);
+    }
+    return result ? ovid_array_value(result) : ovid_unset();
+}
+
+struct ovid_value ovid_array_magnitudes(struct ovid_evaluator *ev, const struct ovid_array *array)
+{
+    struct ovid_array model = *array;
+
+    model.element = result_element(OVID_MULTIPLY, ovid_array_value(array), ovid_int(1));
+    struct ovid_array *result = ovid_new_array(ev, model);
+    for (uint32_t i = 0; result && i < result->count; i++) {
+        struct ovid_value number = ovid_array_get(array, i);
+        if (number.type == OVID_FLOAT)
+            number.f = fabs(number.f);
+        else if (ovid_as_wide(number) < 0)
+            number = ovid_integer(-ovid_as_wide(number));
+        if (!ovid_array_set(result, i, number))
             return ovid_overflow(ev);
     }
     return result ? ovid_array_value(result) : ovid_unset();

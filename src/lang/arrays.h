@@ -27,4 +27,6 @@ struct ovid_value ovid_array_with_row(struct ovid_evaluator *ev, const struct ov
 struct ovid_value ovid_array_operation(struct ovid_evaluator *ev, enum ovid_operator op,
                                        struct ovid_value a, struct ovid_value b);
 
+struct ovid_value ovid_array_magnitudes(struct ovid_evaluator *ev, const struct ovid_array *array);
+
 #endif

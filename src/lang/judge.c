@@ -172,10 +172,10 @@ static bool judge_quantifier(struct ovid_evaluator *ev, const struct ovid_node *
     if (argument->kind == OVID_COMPREHENSION && ovid_last_kid(argument)->kind != OVID_PAIR)
         return ovid_iterate(ev, argument, judge_part, &combination) != OVID_FAULT;
 
-    struct ovid_value list =
-        ovid_placed(ev, argument, ovid_to_list(ev, ovid_evaluate(ev, argument)));
-    for (uint32_t i = 0; i < list.size; i++)
-        if (ovid_truth(list.items[i]) != combination.conjunction)
+    struct ovid_value list = ovid_evaluate(ev, argument);
+    list = ovid_is_array(list) ? list : ovid_placed(ev, argument, ovid_to_list(ev, list));
+    for (uint32_t i = 0; i < ovid_flat_count(list); i++)
+        if (ovid_truth(ovid_flat(list, i)) != combination.conjunction)
             *whole = judge_value(call, ovid_bool(!combination.conjunction));
     return ovid_is_set(list);
 }

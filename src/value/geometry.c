@@ -98,6 +98,7 @@ static void interpolate(double *into, const struct ovid_array *from, const char 
     for (size_t channel = 0; channel < ovid_channels(from); channel++) {
         double at[4];
         if (from->element == OVID_UINT8) {
+#pragma GCC unroll 4
             for (int i = 0; i < 4; i++)
                 at[i] = (unsigned char)corners[i][channel];
             double upper = at[0] + (at[1] - at[0]) * across,
@@ -132,8 +133,12 @@ void ovid_move(struct ovid_array *into, const struct ovid_array *from, struct ov
             left -= at_x < (double)left;
             top -= at_y < (double)top;
             const char *corners[4];
+            bool inside = (size_t)left < width - 1 && (size_t)top < height - 1;
+#pragma GCC unroll 4
             for (int i = 0; i < 4; i++)
-                corners[i] = pixel_at(from, size, left + i % 2, top + i / 2, fill);
+                corners[i] =
+                    inside ? (char *)from->data + ((top + i / 2) * width + left + i % 2) * size
+                           : pixel_at(from, size, left + i % 2, top + i / 2, fill);
             interpolate(row + x * channels, from, corners, at_x - (double)left, at_y - (double)top);
         }
         ovid_array_store(into, y * width * channels, width * channels, row);

@@ -16,6 +16,8 @@ VALUES = {
     "[sum(row) for row in a]": [6, 15],
     "[sum(a), min(a), max(a), mean(a), variance(a), argmax(flatten(a))]": [21, 1, 6, 3.5, 3.5, 5],
     "isnan(max(array([1, nan, 2])))": True,
+    "[all(a), all(a - 5), any(a * 0)]": [True, False, False],
+    "[max(abs(a - 5)), abs(array([-128], 'int8')), abs(-a / 2)[0]]": [*[4, [128], [0.5, 1, 1.5]]],
     "[a == a.tolist(), a == array(a, 'float32'), a == a[:1], a == flatten(a), a == 1]": [
         *[True, True, False, False, False]
     ],

@@ -3,7 +3,9 @@ import json
 import shutil
 import struct
 import subprocess
+import threading
 import zlib
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -240,6 +242,28 @@ def test_a_command_takes_and_gives_files(ovid):
         relation r { expect out == [image, image] }
     """
     assert ovid.one(spec, groups=20)["verdict"] == "pass"
+
+
+def test_a_service_takes_and_gives_files(ovid):
+    class Echo(BaseHTTPRequestHandler):
+        def do_POST(self):  # noqa: N802
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + body)
+
+    with HTTPServer(("127.0.0.1", 0), Echo) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        spec = f"""
+            subject {{
+                url = "http://127.0.0.1:{server.server_port}/"
+                body = png(image)
+                output = parse_image(body)
+            }}
+            input image = noise(read_image("RGBA.png"), 50)
+            relation r {{ expect out == image }}
+        """
+        verdict = ovid.one(spec, "--jobs", 1, groups=3)["verdict"]
+        server.shutdown()
+    assert verdict == "pass"
 
 
 def test_a_file_that_changes_is_decoded_again(ovid):

@@ -46,6 +46,7 @@ static uint16_t types_of(char type)
     const uint16_t whole = 1 << OVID_BOOL | 1 << OVID_INT | 1 << OVID_UINT;
 
     switch (type) {
+    case 'm':
     case 'n': return whole | 1 << OVID_FLOAT;
     case 'i': return whole;
     case 't': return 1 << OVID_TEXT;
@@ -97,9 +98,9 @@ const char *ovid_builtin_usage(struct ovid_arena *arena, const struct ovid_built
 
 static const char *type_wanted(char type)
 {
-    static const char *const names[] = {"a number", "an int",     "text",   "text or bytes",
-                                        "a dict",   "a function", "a list", "a list"};
-    const char *types = "nitbdfse";
+    static const char *const names[] = {"a number",   "an int", "text",   "text or bytes", "a dict",
+                                        "a function", "a list", "a list", "a number"};
+    const char *types = "nitbdfsem";
 
     return names[strchr(types, type) - types];
 }
@@ -111,7 +112,7 @@ bool ovid_builtin_convert(struct ovid_evaluator *ev, const struct ovid_node *cal
 
     if (ovid_is_array(*value)) {
         ovid_builtin_parameters(call->builtin, parameters);
-        if (parameter->type == 'e')
+        if (parameter->type == 'e' || parameter->type == 'm')
             return true;
     }
     if (call->kids[index]->accepts == 1 << OVID_LIST &&

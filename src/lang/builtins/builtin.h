@@ -19,10 +19,10 @@ typedef struct ovid_value ovid_builtin_function(struct ovid_evaluator *ev,
 
 /* A method's name starts with a dot, and its first parameter is the value before the dot.
  *
- * The signature lists parameters as `name:type`. Types are `a` any, `n` number, `i` int, `t` text,
- * `b` text or bytes, `d` dict, `f` function, `s` anything that a `for` takes (passed as a list),
- * `e` the same or an array, and `l` lazy (not evaluated). Then `?` makes it optional, `=` optional
- * and by keyword only, and
+ * The signature lists parameters as `name:type`. Types are `a` any, `n` number, `m` number or
+ * array, `i` int, `t` text, `b` text or bytes, `d` dict, `f` function, `s` anything that a `for`
+ * takes (passed as a list), `e` the same or an array, and `l` lazy (not evaluated). Then `?` makes
+ * it optional, `=` optional and by keyword only, and
  * `*` gathers all remaining arguments into a list. None for an optional parameter that cannot
  * take it counts as left out. */
 struct ovid_builtin {

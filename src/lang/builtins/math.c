@@ -1,6 +1,7 @@
 /* The functions of Python's `math` that work on floats. They follow IEEE 754 and raise nothing. */
 #include <math.h>
 
+#include "lang/arrays.h"
 #include "lang/builtins/builtin.h"
 #include "lang/operators.h"
 
@@ -50,6 +51,8 @@ static OVID_BUILTIN(whole)
 
 static OVID_BUILTIN(absolute)
 {
+    if (args[0].type == OVID_ARRAY)
+        return ovid_array_magnitudes(ev, args[0].array);
     if (args[0].type == OVID_FLOAT)
         return ovid_float(fabs(args[0].f));
     return ovid_unary(ev, ovid_as_wide(args[0]) < 0 ? OVID_SUBTRACT : OVID_ADD, args[0]);
@@ -161,7 +164,7 @@ const struct ovid_builtin ovid_math_builtins[] = {
     {"floor", "x:n", whole, {.unary = floor}, 0},
     {"ceil", "x:n", whole, {.unary = ceil}, 0},
     {"trunc", "x:n", whole, {.unary = trunc}, 0},
-    {"abs", "x:n", absolute, {0}, 0},
+    {"abs", "x:m", absolute, {0}, 0},
     {"isfinite", "x:n", classify, {FP_NORMAL}, 0},
     {"isinf", "x:n", classify, {FP_INFINITE}, 0},
     {"isnan", "x:n", classify, {FP_NAN}, 0},
