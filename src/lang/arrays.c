@@ -200,7 +200,7 @@ struct ovid_value ovid_array_operation(struct ovid_evaluator *ev, enum ovid_oper
                           ovid_show(ev, ovid_shape_of(ev, b.array)));
 
     struct ovid_array model = a.type == OVID_ARRAY ? *a.array : *b.array;
-    model.element = result_element(op, a, b);
+    model.element = (uint8_t)result_element(op, a, b);
     struct ovid_array *result = ovid_new_array(ev, model);
     for (uint32_t i = 0; result && i < result->count; i++) {
         struct ovid_value number = ovid_binary(ev, op, operand_at(a, i), operand_at(b, i));
@@ -220,7 +220,7 @@ struct ovid_value ovid_array_magnitudes(struct ovid_evaluator *ev, const struct 
 {
     struct ovid_array model = *array;
 
-    model.element = result_element(OVID_MULTIPLY, ovid_array_value(array), ovid_int(1));
+    model.element = (uint8_t)result_element(OVID_MULTIPLY, ovid_array_value(array), ovid_int(1));
     struct ovid_array *result = ovid_new_array(ev, model);
     for (uint32_t i = 0; result && i < result->count; i++) {
         struct ovid_value number = ovid_array_get(array, i);
