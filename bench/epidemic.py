@@ -19,8 +19,8 @@ from bench.measure import BENCH, Options, ovid_run
 from bench.table import Row, Target
 
 EXAMPLE = BENCH.parent / "examples/influenza"
-GROUPS = 10
 REPEATS = 30
+USUAL_GROUPS = 30
 FAULT_CAMPAIGNS = 2
 
 Edit = Callable[[Path], None]  # changes a copy of the example
@@ -75,6 +75,7 @@ class Method(NamedTuple):
     name: str
     edits: tuple[Edit, ...] = ()
     options: tuple[str, ...] = ()
+    groups: int = 10
 
 
 SEQUENTIAL = Method("Ovid")
@@ -96,7 +97,12 @@ def edited(edits: Sequence[Edit]) -> Iterator[Path]:
 
 def campaign(method: Method, edits: Sequence[Edit], seed: int) -> list[Relation]:
     with edited([*edits, *method.edits]) as spec:
-        command = [*ovid_run(spec, GROUPS, seed=seed), "--shrink-time", "1ms", *method.options]
+        command = [
+            *ovid_run(spec, method.groups, seed=seed),
+            "--shrink-time",
+            "1ms",
+            *method.options,
+        ]
         done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode not in (0, 1, 3):
         raise SystemExit(f"failed: {' '.join(command)}\n{done.stderr}")
@@ -163,8 +169,10 @@ def epidemic(options: Options) -> Iterator[Row]:
     def measure(methods: Sequence[Method], *edits: Edit) -> dict[str, list[Relation]]:
         return {each.name: sum(campaigns(each, edits, seeds), []) for each in methods}
 
+    full = measure([each._replace(groups=USUAL_GROUPS) for each in (SEQUENTIAL, USUAL)])
+    yield from on_correct_model("correct, 30 groups", full, judged=True)
     correct = measure([SEQUENTIAL, USUAL, PAIRED])
-    yield from on_correct_model("correct agents", correct, judged=True)
+    yield from on_correct_model("correct, 10 groups", correct, judged=False)
     yield from on_faults(seeds[:FAULT_CAMPAIGNS], correct)
     small = measure([SEQUENTIAL, USUAL], factors_up_to_one)
     yield from on_correct_model("factors up to 1", small, judged=False)

@@ -117,6 +117,13 @@ def test_a_region_of_1918_is_named_and_can_be_left_out(ovid, influenza, relation
     assert ovid.one(*arguments, groups=300, seed=2, status=0)["discarded"] > 0
 
 
+def test_relation_10_fails_near_1_and_again_where_day_200_comes_too_soon(ovid, influenza):
+    region = ovid.one(influenza / "1918.mr", "--only", "longer_incubation", status=1)["region"]
+    gap = re.fullmatch(r"(\w+') <=? ([\d.]+) or \1 >=? ([\d.]+)", region["condition"])
+    assert gap and gap[1] == "incubation_time'", region
+    assert 3 < float(gap[2]) < 3.2 and 17 < float(gap[3]) < 18
+
+
 def test_relation_2_fails_at_0_2_only_because_1918_ends_on_day_200(ovid, influenza):
     ovid.one(influenza / "1918.mr", "--only", "more_deadly", "--pin", "days=2000", status=0)
 
