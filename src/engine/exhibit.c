@@ -48,7 +48,8 @@ static const char *label_of(const struct exhibitor *exhibitor, const struct ovid
 static struct ovid_run_shown show_run(const struct exhibitor *exhibitor, const struct ovid_run *run)
 {
     struct ovid_evaluator *ev = exhibitor->ev;
-    const struct ovid_run *ran = run->ordinal == 1 && ev->follows_source ? ev->source : run;
+    const struct ovid_run *ran =
+        ovid_run_at(ev, run->ordinal == 1 && ev->follows_source ? 0 : run->ordinal);
     struct ovid_dict *measures = ovid_dict_new(&ev->arena);
 
     for (uint32_t slot = OVID_CPU_TIME; slot < OVID_SEED; slot++)
