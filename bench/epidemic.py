@@ -172,7 +172,7 @@ def epidemic(options: Options) -> Iterator[Row]:
     full = measure([each._replace(groups=USUAL_GROUPS) for each in (SEQUENTIAL, USUAL)])
     yield from on_correct_model("correct, 30 groups", full, judged=True)
     correct = measure([SEQUENTIAL, USUAL, PAIRED])
-    yield from on_correct_model("correct, 10 groups", correct, judged=False)
+    yield from on_correct_model("correct, 10 groups", correct, judged=True)
     yield from on_faults(seeds[:FAULT_CAMPAIGNS], correct)
     small = measure([SEQUENTIAL, USUAL], factors_up_to_one)
     yield from on_correct_model("factors up to 1", small, judged=False)

@@ -192,15 +192,22 @@ struct ovid_region *ovid_features_region(struct ovid_features *features, struct 
     struct ovid_feature *offered = OVID_NEW(&features->arena, struct ovid_feature, features->count);
     for (uint32_t i = 0; i < features->count; i++)
         offered[i] = (struct ovid_feature){features->columns[i].values, i >= plain};
-    struct ovid_box box = ovid_enclose(offered, features->count, features->failed, features->rows);
+    size_t failures = 0;
+    for (size_t row = 0; row < features->rows; row++)
+        failures += features->failed[row];
+    /* A ratio is harder to read, so it must at least halve the groups that pass inside. */
+    struct ovid_box box = ovid_enclose(offered, plain, features->failed, features->rows),
+                    finer =
+                        ovid_enclose(offered, features->count, features->failed, features->rows);
+    if (2 * (finer.inside - failures) < box.inside - failures)
+        box = finer;
     if (!box.count)
         return NULL;
     struct ovid_region *region = OVID_NEW(arena, struct ovid_region, 1);
     *region = (struct ovid_region){.condition = describe(features, &box, false, arena),
                                    .assumption = describe(features, &box, true, arena),
                                    .groups = features->rows,
-                                   .inside = box.inside};
-    for (size_t row = 0; row < features->rows; row++)
-        region->failures += features->failed[row];
+                                   .inside = box.inside,
+                                   .failures = failures};
     return region;
 }

@@ -10,6 +10,7 @@
 enum {
     ODDS_TO_PASS = 20,
     FEWEST_BEFORE_CUT = 16,
+    ENOUGH_GROUPS = 10, /* whose first looks alone show an outcome of one in 20, with 95% */
     GROUPS_IN_TIME = 3, /* no group may take more than this part of the time */
 };
 
@@ -58,8 +59,9 @@ static void open_hearings(struct court *court)
                         .group = court->next,
                         .focus = court->focus,
                         .odds = ODDS_TO_PASS * (seeks_witness(court) ? rank * (rank + 1) : 1),
-                        .fewest_pairs = seeks_witness(court)
-                                            ? OVID_FEWEST_PAIRS_IN_ALL
+                        .fewest_pairs = seeks_witness(court) ? OVID_FEWEST_PAIRS_IN_ALL
+                                        : wanted >= ENOUGH_GROUPS
+                                            ? 0
                                             : (OVID_FEWEST_PAIRS_IN_ALL + wanted - 1) / wanted}};
         court->next++;
     }

@@ -17,6 +17,7 @@ enum {
     FEWEST_GROUPS = 300
 };
 #define FINE_SECONDS 0.3
+#define ROUGH_SECONDS 1.0
 #define SHARE_OF_SHRINK_TIME 0.25
 
 struct surveyor {
@@ -52,7 +53,7 @@ static bool knows_enough(const struct surveyor *surveyor, double seconds,
     if (seconds < FINE_SECONDS)
         return rows == MOST_GROUPS || OVID_MIN(surveyor->failures, passes) >= FINE;
     return rows == MOST_GROUPS ||
-           (rows >= FEWEST_GROUPS &&
+           ((rows >= FEWEST_GROUPS || seconds > ROUGH_SECONDS) &&
             (surveyor->failures >= ROUGH || rows >= 4 * ROUGH * groups_to_failure));
 }
 
