@@ -15,7 +15,6 @@ static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach,
 {
     const struct ovid_spec *spec = subject->spec;
     ovid_call *call = &((struct callback *)subject)->call;
-    struct ovid_reach own;
 
     call->input_names =
         OVID_NEW(&subject->arena, const char *, spec->input_end - OVID_FIRST_INPUT + 1);
@@ -24,13 +23,8 @@ static bool prepare(struct ovid_subject *subject, struct ovid_reach *reach,
         ovid_reach_name(reach, slot);
     }
     call->needs_output = OVID_NEW(&subject->arena, bool, spec->let_end);
-    ovid_reach_init(&own, spec);
-    for (uint32_t slot = spec->input_end; slot < spec->let_end; slot++) {
-        ovid_reach_clear(&own);
-        ovid_reach_name(&own, slot);
-        call->needs_output[slot] = ovid_reach_outputs(&own);
-    }
-    ovid_reach_free(&own);
+    for (uint32_t slot = spec->input_end; slot < spec->let_end; slot++)
+        call->needs_output[slot] = ovid_needs_output(spec, slot);
     return true;
 }
 

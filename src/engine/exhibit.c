@@ -15,7 +15,7 @@ static struct ovid_value keep(const struct exhibitor *exhibitor, struct ovid_val
 {
     struct ovid_evaluator *ev = exhibitor->ev;
 
-    for (uint32_t ordinal = 0; ordinal < ev->made_count + 2; ordinal++)
+    for (uint32_t ordinal = 0; ordinal < ovid_ordinal_end(ev); ordinal++)
         if (ovid_run_at(ev, ordinal))
             value = ovid_hide_headers(ev, ovid_run_at(ev, ordinal), value);
     return ovid_value_copy(exhibitor->arena, ovid_redact(ev->spec, &ev->arena, value));
@@ -116,7 +116,7 @@ static void locate(const struct exhibitor *exhibitor, struct ovid_place place,
 
 struct ovid_place ovid_place_of_fault(const struct ovid_evaluator *ev)
 {
-    for (uint32_t ordinal = 0; ordinal < ev->made_count + 2; ordinal++) {
+    for (uint32_t ordinal = 0; ordinal < ovid_ordinal_end(ev); ordinal++) {
         const struct ovid_run *run = ovid_run_at(ev, ordinal);
         if (run && run->state == OVID_FAILED && run->fault->message == ev->fault.message)
             return run->fault->place;
@@ -142,7 +142,7 @@ struct ovid_counterexample *ovid_exhibit(struct ovid_group *group, struct ovid_a
     struct exhibitor exhibitor = {group, ev, arena};
     struct ovid_counterexample *example = OVID_NEW(arena, struct ovid_counterexample, 1);
 
-    for (uint32_t ordinal = 0; ordinal < ev->made_count + 2; ordinal++)
+    for (uint32_t ordinal = 0; ordinal < ovid_ordinal_end(ev); ordinal++)
         if (ovid_run_at(ev, ordinal))
             OVID_APPEND(arena, example->runs, example->run_count,
                         show_run(&exhibitor, ovid_run_at(ev, ordinal)));
@@ -153,6 +153,7 @@ struct ovid_counterexample *ovid_exhibit(struct ovid_group *group, struct ovid_a
     example->sides.gap = NAN;
     if (group->outcome == OVID_VIOLATED) {
         example->reason = OVID_VIOLATION;
+        example->statement = group->next;
         example->sides = show_sides(&exhibitor);
         locate(&exhibitor, group->plan->relation->statements[group->next].place, example);
     } else if (group->outcome == OVID_FAULTED) {

@@ -18,7 +18,6 @@ enum {
 #define SCORE_TO_CHANGE_DOUBT 2.0
 
 #define ROUNDING 1e-13
-#define DEFAULT_RELATIVE 1e-9
 
 static bool is_heard(const struct ovid_hearing *hearing, uint32_t statement)
 {
@@ -88,7 +87,7 @@ static void add_pair(struct ovid_hearing *hearing, struct ovid_heard_claim *hear
 
     if (claim->by_deviation &&
         (reading->left.type == OVID_FLOAT || reading->right.type == OVID_FLOAT)) {
-        pair.allowed = DEFAULT_RELATIVE * size; /* counts only if neither side varies */
+        pair.allowed = OVID_DEFAULT_RELATIVE * size; /* counts only if neither side varies */
         /* Else two ways to round one constant would be two distributions. */
         if (fabs(pair.difference) <= fmin(ROUNDING * size, 0.5))
             pair = (struct ovid_pair){pair.right, pair.right, 0, pair.allowed};

@@ -28,7 +28,7 @@ enum ovid_hearing_state {
 struct ovid_heard_claim {
     struct ovid_claim claim;
     uint32_t statement, reading;
-    bool shown, has_origin;
+    bool shown;
     struct ovid_value origin;
 };
 

@@ -30,7 +30,7 @@ static bool is_spec_error(const struct ovid_group *group)
 {
     const struct ovid_evaluator *ev = &group->ev;
 
-    for (uint32_t ordinal = 0; ordinal < ev->made_count + 2; ordinal++)
+    for (uint32_t ordinal = 0; ordinal < ovid_ordinal_end(ev); ordinal++)
         if (ovid_run_at(ev, ordinal) && ovid_run_at(ev, ordinal)->state == OVID_DONE)
             return false;
     return group->outcome == OVID_FAULTED && ev->fault.kind < OVID_CRASH;

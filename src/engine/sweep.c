@@ -108,12 +108,12 @@ static void take_failure(struct sweeper *sweeper, struct span *span)
 
     sweep->failed = true;
     sweep->group = OVID_MIN(worker->board->group - span->first, span->count - 1) + span->first;
-    sweep->ending_count = 0;
     if (worker->news == OVID_SAID_FAILED) {
         struct ovid_reader reader = ovid_worker_answer(worker, sweeper->engine, 0);
         sweep->endings = ovid_decode_endings(&reader, &sweep->arena, &sweep->ending_count);
     } else {
         sweep->endings = NULL;
+        sweep->ending_count = 0;
         OVID_APPEND(&sweep->arena, sweep->endings, sweep->ending_count,
                     ovid_worker_ending(worker, sweeper->engine->subject->spec, &sweep->arena));
     }
@@ -194,7 +194,6 @@ bool ovid_sweep(struct ovid_engine *engine, const struct ovid_relation *relation
         .budget = ovid_budget_for(settings, relation, finding),
         .next = settings->first,
         .spans = ovid_alloc((2 * settings->jobs + 1) * sizeof *sweeper.spans),
-
         .size = 1,
     };
     bool able = true;

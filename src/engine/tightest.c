@@ -49,12 +49,9 @@ void ovid_find_tightest(const struct ovid_relation *relation, struct ovid_arena 
             {widest[OVID_ABSOLUTE], 100 * widest[OVID_PERCENT],
              has_unit(statement->within, OVID_ULP) ? widest[OVID_ULP] : NAN}};
         /* Of a failure, only the `expect` that failed is known to have been reached. */
-        if (!finding->counterexample ||
-            (finding->counterexample->location && finding->counterexample->sides.symbol &&
-             strchr(finding->counterexample->sides.symbol, '~') &&
-             strncmp(finding->counterexample->location, tightest.location,
-                     strlen(tightest.location)) == 0 &&
-             finding->counterexample->location[strlen(tightest.location)] == ':'))
+        const struct ovid_counterexample *example = finding->counterexample;
+        if (!example || (example->statement == i && example->sides.symbol &&
+                         strchr(example->sides.symbol, '~')))
             OVID_APPEND(arena, finding->tightest, finding->tightest_count, tightest);
     }
 }

@@ -37,10 +37,9 @@ static const char *explain_discards(const struct ovid_spec *spec,
     const char *why = most < OVID_BY_ASSUME ? causes[most] : NULL;
     if (!why) {
         struct ovid_place place = assume_at(spec, relation, most - OVID_BY_ASSUME);
-        why = ovid_arena_printf(arena,
-                                "the `assume` at %s:%u%s did not hold; draw inputs that satisfy it",
-                                place.source->path, ovid_place_line(place),
-                                most == OVID_CAUSES - 1 ? ", or a later one," : "");
+        why = ovid_arena_printf(
+            arena, "the `assume` at %s%s did not hold; draw inputs that satisfy it",
+            ovid_line_of(place, arena), most == OVID_CAUSES - 1 ? ", or a later one," : "");
     }
     return ovid_arena_printf(arena,
                              "%" PRIu64 "%% of the groups drawn were discarded, most because %s",
@@ -75,9 +74,8 @@ static void weigh_tallies(const struct ovid_engine *engine, const struct ovid_re
         } else if (!finding->tally.held[statement->tally] && finding->verdict != OVID_FAIL) {
             finding->verdict = OVID_FAIL;
             finding->note = ovid_arena_printf(
-                arena, "the `expect sometimes` at %s:%u held in none of %" PRIu64 " groups",
-                statement->place.source->path, ovid_place_line(statement->place),
-                finding->tally.checked);
+                arena, "the `expect sometimes` at %s held in none of %" PRIu64 " groups",
+                ovid_line_of(statement->place, arena), finding->tally.checked);
         }
     }
 }

@@ -71,7 +71,7 @@ static struct ovid_ending_of_run decode_ending(struct ovid_reader *reader, struc
 
 void ovid_encode_endings(struct ovid_buffer *out, const struct ovid_evaluator *ev)
 {
-    for (uint32_t ordinal = 0; ordinal < ev->made_count + 2; ordinal++) {
+    for (uint32_t ordinal = 0; ordinal < ovid_ordinal_end(ev); ordinal++) {
         const struct ovid_run *run = ovid_run_at(ev, ordinal);
         if (run && run->state >= OVID_DONE)
             encode_ending(out, run);

@@ -110,7 +110,7 @@ struct ovid_value ovid_evaluate_new_run(struct ovid_evaluator *ev, const struct 
     if (ev->made_next == ev->made_count) {
         if (!ovid_run_in_domain(ev, run))
             return ovid_unset();
-        run->ordinal = ev->made_count + 2;
+        run->ordinal = ovid_ordinal_end(ev);
         OVID_APPEND(&ev->arena, ev->made, ev->made_count, run);
     }
     return (struct ovid_value){.type = OVID_HANDLE, .handle = ev->made[ev->made_next++]};
@@ -177,25 +177,31 @@ static struct ovid_value redact_text(struct ovid_arena *arena, struct ovid_value
     return text;
 }
 
-struct ovid_value ovid_redact(const struct ovid_spec *spec, struct ovid_arena *arena,
-                              struct ovid_value value)
+struct ovid_value ovid_hide(struct ovid_value secrets, struct ovid_arena *arena,
+                            struct ovid_value value)
 {
-    if (!spec->secret_count)
+    if (!secrets.size)
         return value;
     if (ovid_is_string(value)) {
-        for (uint32_t i = 0; i < spec->secret_count; i++)
-            value = redact_text(arena, value, spec->secrets[i]);
+        for (uint32_t i = 0; i < secrets.size; i++)
+            value = redact_text(arena, value, secrets.items[i]);
     } else if (value.type == OVID_LIST) {
         struct ovid_value *items = ovid_items(arena, value.size);
         for (uint32_t i = 0; i < value.size; i++)
-            items[i] = ovid_redact(spec, arena, value.items[i]);
+            items[i] = ovid_hide(secrets, arena, value.items[i]);
         value.items = items;
     } else if (value.type == OVID_DICT) {
         struct ovid_dict *dict = ovid_dict_new(arena);
         for (uint32_t i = 0; i < value.size; i++)
-            ovid_dict_put(arena, dict, ovid_redact(spec, arena, value.dict->keys[i]),
-                          ovid_redact(spec, arena, value.dict->values[i]));
+            ovid_dict_put(arena, dict, ovid_hide(secrets, arena, value.dict->keys[i]),
+                          ovid_hide(secrets, arena, value.dict->values[i]));
         value = ovid_dict_value(dict);
     }
     return value;
+}
+
+struct ovid_value ovid_redact(const struct ovid_spec *spec, struct ovid_arena *arena,
+                              struct ovid_value value)
+{
+    return ovid_hide(ovid_list(spec->secrets, spec->secret_count), arena, value);
 }

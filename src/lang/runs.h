@@ -63,13 +63,23 @@ bool ovid_run_in_domain(struct ovid_evaluator *ev, struct ovid_run *run);
 /* A dict of the inputs by name, less those that are not drawn yet. */
 struct ovid_value ovid_run_inputs(struct ovid_evaluator *ev, const struct ovid_run *run);
 
-/* The run with this ordinal, or NULL. Ordinals are below `ev->made_count` + 2. */
+/* Above the ordinal of every run so far. */
+static inline uint32_t ovid_ordinal_end(const struct ovid_evaluator *ev)
+{
+    return ev->made_count + 2;
+}
+
+/* The run with this ordinal, or NULL. */
 static inline struct ovid_run *ovid_run_at(const struct ovid_evaluator *ev, uint32_t ordinal)
 {
     return ordinal == 0 ? ev->source : ordinal == 1 ? ev->follow_up : ev->made[ordinal - 2];
 }
 
-/* The value with the text of each of the spec's secrets replaced. */
+/* The value with each text of the list `secrets` replaced. */
+struct ovid_value ovid_hide(struct ovid_value secrets, struct ovid_arena *arena,
+                            struct ovid_value value);
+
+/* The same for the spec's secrets. */
 struct ovid_value ovid_redact(const struct ovid_spec *spec, struct ovid_arena *arena,
                               struct ovid_value value);
 

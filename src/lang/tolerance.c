@@ -7,8 +7,6 @@
 #include "value/array.h"
 #include "value/compare.h"
 
-#define DEFAULT_RELATIVE 1e-9
-
 double ovid_difference(struct ovid_value a, struct ovid_value b)
 {
     if (a.type == OVID_FLOAT && b.type == OVID_FLOAT)
@@ -52,7 +50,7 @@ static double allowance(const struct ovid_evaluator *ev, struct ovid_value a, st
     bool floats = a.type == OVID_FLOAT || b.type == OVID_FLOAT;
 
     if (!ev->tolerance.given)
-        return floats ? DEFAULT_RELATIVE * OVID_MAX(fabs(x), fabs(y)) : 0;
+        return floats ? OVID_DEFAULT_RELATIVE * OVID_MAX(fabs(x), fabs(y)) : 0;
     if (amounts[OVID_PERCENT] > 0) /* the product may be too large for a double */
         allowed = fmax(allowed, (double)((long double)amounts[OVID_PERCENT] * fabs(y) / 100));
     if (amounts[OVID_ULP] > 0 && x != y && floats)

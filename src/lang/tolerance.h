@@ -4,6 +4,9 @@
 
 #include "lang/evaluator.h"
 
+/* How far floats may differ without a `within`. */
+#define OVID_DEFAULT_RELATIVE 1e-9
+
 struct ovid_closeness {
     bool holds;
     double margin; /* negative exactly when it does not hold */

@@ -46,6 +46,7 @@ struct ovid_sides {
 struct ovid_counterexample {
     enum ovid_reason reason;
     const char *location, *code; /* of the `expect` or the error; NULL for a subject's fault */
+    uint32_t statement;          /* of the relation, if one group broke an `expect` */
     const char *message, *hint;  /* either may be NULL */
     struct ovid_run_shown *runs; /* the source first */
     uint32_t run_count;

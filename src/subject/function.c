@@ -47,7 +47,6 @@ static bool bind_parameter(const struct ovid_spec *spec, const struct ovid_c_par
 {
     const struct ovid_definition *name =
         parameter->name ? ovid_spec_name(spec, parameter->name) : NULL;
-    struct ovid_reach reach;
 
     *argument =
         (struct ovid_argument){.type = parameter->type, .name = parameter->name, .slot = OVID_OUT};
@@ -56,10 +55,7 @@ static bool bind_parameter(const struct ovid_spec *spec, const struct ovid_c_par
         return ovid_hint(err, "parameters take the input or `let` of their name");
     }
     if (name && name->slot >= OVID_SEED && name->slot < spec->let_end) {
-        ovid_reach_init(&reach, spec);
-        ovid_reach_name(&reach, name->slot);
-        bool circular = ovid_reach_outputs(&reach);
-        ovid_reach_free(&reach);
+        bool circular = ovid_needs_output(spec, name->slot);
         argument->slot = circular ? OVID_OUT : name->slot;
         if (circular && !ovid_is_writable(&parameter->type))
             return ovid_fail(err, "the parameter `%s` takes a `let` that needs the run's output",

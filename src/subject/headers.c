@@ -91,15 +91,20 @@ static bool is_public(const struct ovid_evaluator *ev, const struct ovid_run *ru
     return strcasecmp(name, "Content-Type") == 0 || strcasecmp(name, "Accept") == 0;
 }
 
+struct secrets {
+    struct ovid_value *items;
+    uint32_t count;
+};
+
 /* Of "Bearer abc" or "id=abc; x=y", a service may echo the whole or only "abc". */
-static void add_secrets(struct ovid_arena *arena, struct ovid_spec *veil, const char *value)
+static void add_secrets(struct ovid_arena *arena, struct secrets *secrets, const char *value)
 {
     if (strlen(value) >= SHORTEST_HIDDEN)
-        OVID_APPEND(arena, veil->secrets, veil->secret_count, ovid_string(value));
+        OVID_APPEND(arena, secrets->items, secrets->count, ovid_string(value));
     for (value += strcspn(value, " ="); *(value += strspn(value, " =;,\""));) {
         size_t size = strcspn(value, " =;,\"");
         if (size >= SHORTEST_HIDDEN)
-            OVID_APPEND(arena, veil->secrets, veil->secret_count, ovid_text(value, size));
+            OVID_APPEND(arena, secrets->items, secrets->count, ovid_text(value, size));
         value += size;
     }
 }
@@ -109,7 +114,7 @@ struct ovid_value ovid_hide_headers(struct ovid_evaluator *ev, struct ovid_run *
 {
     const struct ovid_definition *key = ovid_spec_key(ev->spec, "headers");
     struct ovid_fault fault = ev->fault;
-    struct ovid_spec veil = {0};
+    struct secrets secrets = {0};
 
     if (!key || !ovid_spec_key(ev->spec, "url") || run->state == OVID_IDLE)
         return value;
@@ -119,7 +124,7 @@ struct ovid_value ovid_hide_headers(struct ovid_evaluator *ev, struct ovid_run *
         struct ovid_value name = given.dict->keys[i], each = given.dict->values[i];
         if (name.type == OVID_TEXT && each.type == OVID_TEXT &&
             !is_public(ev, run, ovid_as_c_string(&ev->arena, name), each))
-            add_secrets(&ev->arena, &veil, ovid_as_c_string(&ev->arena, each));
+            add_secrets(&ev->arena, &secrets, ovid_as_c_string(&ev->arena, each));
     }
-    return ovid_redact(&veil, &ev->arena, value);
+    return ovid_hide(ovid_list(secrets.items, secrets.count), &ev->arena, value);
 }

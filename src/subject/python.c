@@ -96,22 +96,17 @@ static struct ovid_value offer_names(struct ovid_evaluator *ev)
 {
     const struct ovid_spec *spec = ev->spec;
     struct ovid_value offered = ovid_list(NULL, 0);
-    struct ovid_reach reach;
 
-    ovid_reach_init(&reach, spec);
     for (uint32_t slot = OVID_SEED; slot < spec->let_end; slot++) {
         struct ovid_value *entry = ovid_items(&ev->arena, 3);
-        ovid_reach_clear(&reach);
-        ovid_reach_name(&reach, slot);
         entry[0] = ovid_string(spec->names[slot].name);
         entry[1] = ovid_int(slot);
         entry[2] = ovid_string(spec->names[slot].role != OVID_INPUT ? "let"
                                : spec->names[slot].optional         ? "optional"
                                                                     : "input");
-        if (!ovid_reach_outputs(&reach))
+        if (!ovid_needs_output(spec, slot))
             ovid_push(ev, &offered, ovid_list(entry, 3));
     }
-    ovid_reach_free(&reach);
     return offered;
 }
 

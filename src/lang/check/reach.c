@@ -92,3 +92,14 @@ unsigned ovid_reach_outputs(const struct ovid_reach *reach)
         whose |= reach->reads[slot];
     return whose;
 }
+
+bool ovid_needs_output(const struct ovid_spec *spec, uint32_t slot)
+{
+    struct ovid_reach reach;
+
+    ovid_reach_init(&reach, spec);
+    ovid_reach_name(&reach, slot);
+    bool needs = ovid_reach_outputs(&reach);
+    ovid_reach_free(&reach);
+    return needs;
+}

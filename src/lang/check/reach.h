@@ -27,4 +27,7 @@ void ovid_reach_name(struct ovid_reach *reach, uint32_t slot);
 /* The runs whose output or measures are read. */
 unsigned ovid_reach_outputs(const struct ovid_reach *reach);
 
+/* Whether the name needs a run's output or measures, so that the subject cannot be given it. */
+bool ovid_needs_output(const struct ovid_spec *spec, uint32_t slot);
+
 #endif
